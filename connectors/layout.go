@@ -1,0 +1,215 @@
+package connectors
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/schemas"
+)
+
+// Layout holds each role's column, counted from 0, or [Absent].
+type Layout [schemas.Roles]int
+
+// Absent in a [Layout] means that no column has the role.
+const Absent = -1
+
+// Has reports whether a column has the role.
+func (l Layout) Has(role schemas.Role) bool { return l[role] != Absent }
+
+// usualNames lists, for each role, the header names that need no setting, in
+// the form that plainName gives.
+var usualNames = [schemas.Roles][]string{
+	schemas.Source: {
+		"src", "source", "from", "followerid", "follower", "srcid", "sourceid", "fromid", "fromnodeid",
+		"fromnode", "sourcenode", "fromuser", "fromuserid", "sender", "senderid", "u", "node1", "id1", "user1",
+	},
+	schemas.Target: {
+		"dst", "target", "to", "followeeid", "followee", "followedid", "followingid", "dest", "destination", "dstid",
+		"targetid", "toid", "tonodeid", "tonode", "targetnode", "touser", "touserid", "receiver", "receiverid",
+		"recipient", "recipientid", "v", "node2", "id2", "user2",
+	},
+	schemas.SourceGroup: {"sourcegroup", "srcgroup", "sourcelabel", "srclabel"},
+	schemas.TargetGroup: {"targetgroup", "dstgroup", "targetlabel", "dstlabel"},
+	schemas.ID:          {"id", "node", "nodeid", "userid", "user", "vertex", "u"},
+	schemas.Group:       {"group", "label", "grp", "groupname", "class", "category", "community"},
+	schemas.Time:        {"ts", "time", "timestamp", "createdat", "created", "date", "datetime"},
+}
+
+var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+
+func plainName(name string) string { return separators.Replace(strings.ToLower(name)) }
+
+// IsUsualName reports whether a header name is one that Kindred knows.
+func IsUsualName(name string) bool {
+	plain := plainName(name)
+	return slices.ContainsFunc(usualNames[:], func(names []string) bool { return slices.Contains(names, plain) })
+}
+
+// Columns are those of one file or table.
+type Columns struct {
+	// Names is nil where there is no header.
+	Names []string
+	Count int
+}
+
+// Name returns a column's name, or its position where it has none.
+func (c Columns) Name(column int) string {
+	if c.Names == nil || c.Names[column] == "" {
+		return fmt.Sprintf("column %d", column+1)
+	}
+	return c.Names[column]
+}
+
+func (c Columns) list() string {
+	if c.Names == nil {
+		return fmt.Sprintf("there are %d columns and no header", c.Count)
+	}
+	return "the columns are " + strings.Join(abridge(slices.Clone(c.Names)), ", ")
+}
+
+// abridge keeps a table of a thousand feature columns from flooding the output.
+func abridge(names []string) []string {
+	const most = 30
+	if len(names) <= most {
+		return names
+	}
+	return append(names[:most], fmt.Sprintf("%d more", len(names)-most))
+}
+
+// Choose gives each role its column, and reports the choice. name is the file
+// or table, for errors.
+func (r *Request) Choose(name string, columns Columns) (Layout, schemas.SourceReport, error) {
+	layout, err := r.choose(columns)
+	report := schemas.SourceReport{Of: r.Of, Name: name, Unused: []string{}, Notes: []string{}}
+	if err != nil {
+		return layout, report, fmt.Errorf("%s: %w; %s", name, err, columns.list())
+	}
+	for role := range schemas.Roles {
+		if layout.Has(role) {
+			use := schemas.ColumnUse{Setting: role.String(), Column: columns.Name(layout[role]), Inferred: r.Wanted[role] == ""}
+			report.Columns = append(report.Columns, use)
+		}
+	}
+	for column := range columns.Count {
+		if !slices.Contains(layout[:], column) {
+			report.Unused = append(report.Unused, columns.Name(column))
+		}
+	}
+	report.Unused = abridge(report.Unused)
+	return layout, report, nil
+}
+
+func (r *Request) choose(columns Columns) (layout Layout, err error) {
+	for role := range layout {
+		layout[role] = Absent
+	}
+	required, roles := r.roles()
+	for _, role := range roles {
+		if r.Wanted[role] == "" {
+			continue
+		}
+		column, err := columns.find(r.Wanted[role])
+		if err != nil {
+			return layout, fmt.Errorf("%s: %w", role, err)
+		}
+		if other := slices.Index(layout[:], column); other >= 0 {
+			return layout, fmt.Errorf("%s and %s are both %s", schemas.Role(other), role, columns.Name(column))
+		}
+		layout[role] = column
+	}
+	for _, role := range roles {
+		if !layout.Has(role) {
+			if layout[role], err = columns.findUsual(role, layout); err != nil {
+				return layout, err
+			}
+		}
+	}
+	if layout.Has(schemas.SourceGroup) != layout.Has(schemas.TargetGroup) {
+		layout[schemas.SourceGroup], layout[schemas.TargetGroup] = Absent, Absent
+	}
+	return layout, columns.fillByPosition(&layout, required)
+}
+
+// roles lists the two roles that the table must have, and all that it may.
+func (r *Request) roles() (required [2]schemas.Role, all []schemas.Role) {
+	if r.Of == OfNodes {
+		return [2]schemas.Role{schemas.ID, schemas.Group}, []schemas.Role{schemas.ID, schemas.Group}
+	}
+	all = []schemas.Role{schemas.Source, schemas.Target}
+	if r.Wanted[schemas.Time] != config.NoTime {
+		all = append(all, schemas.Time)
+	}
+	if r.Wanted[schemas.SourceGroup] != "" || !r.HasNodes {
+		all = append(all, schemas.SourceGroup, schemas.TargetGroup)
+	}
+	return [2]schemas.Role{schemas.Source, schemas.Target}, all
+}
+
+// find resolves a setting: an exact name, a name in any case, or a position.
+func (c Columns) find(wanted string) (int, error) {
+	if position, err := strconv.Atoi(wanted); err == nil {
+		switch {
+		case position >= 1 && position <= c.Count:
+			return position - 1, nil
+		case position < 0 && -position <= c.Count:
+			return c.Count + position, nil
+		case !slices.Contains(c.Names, wanted):
+			return Absent, fmt.Errorf("there is no column %d (1 is the first, -1 the last)", position)
+		}
+	}
+	matches := c.matching(func(_ int, name string) bool { return name == wanted })
+	if len(matches) == 0 {
+		matches = c.matching(func(_ int, name string) bool { return strings.EqualFold(name, wanted) })
+	}
+	switch len(matches) {
+	case 0:
+		return Absent, fmt.Errorf("there is no column %q", wanted)
+	case 1:
+		return matches[0], nil
+	}
+	return Absent, fmt.Errorf("%d columns are named %q, so give a position", len(matches), wanted)
+}
+
+func (c Columns) findUsual(role schemas.Role, layout Layout) (int, error) {
+	matches := c.matching(func(column int, name string) bool {
+		return slices.Contains(usualNames[role], plainName(name)) && !slices.Contains(layout[:], column)
+	})
+	switch len(matches) {
+	case 0:
+		return Absent, nil
+	case 1:
+		return matches[0], nil
+	}
+	return Absent, fmt.Errorf("set %s: it could be %q or %q", role, c.Names[matches[0]], c.Names[matches[1]])
+}
+
+func (c Columns) matching(match func(column int, name string) bool) (matches []int) {
+	for column, name := range c.Names {
+		if match(column, name) {
+			matches = append(matches, column)
+		}
+	}
+	return matches
+}
+
+// fillByPosition gives the required roles the first free columns, where nothing
+// else could be meant.
+func (c Columns) fillByPosition(layout *Layout, required [2]schemas.Role) error {
+	for _, role := range required {
+		if layout.Has(role) {
+			continue
+		}
+		free := 0
+		for slices.Contains(layout[:], free) {
+			free++
+		}
+		if free >= c.Count || c.Names != nil && c.Count != 2 {
+			return fmt.Errorf("cannot tell which column to use: set %s and %s", required[0], required[1])
+		}
+		layout[role] = free
+	}
+	return nil
+}

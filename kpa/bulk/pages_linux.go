@@ -1,0 +1,14 @@
+package bulk
+
+import (
+	"os"
+	"syscall"
+	"unsafe"
+)
+
+func adviseHugePages(memory []byte) {
+	page := uintptr(os.Getpagesize())
+	skip := -uintptr(unsafe.Pointer(&memory[0])) % page
+	// Only a hint: a kernel that refuses it gives ordinary pages.
+	_ = syscall.Madvise(memory[skip:], syscall.MADV_HUGEPAGE)
+}

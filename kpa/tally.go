@@ -1,0 +1,203 @@
+package kpa
+
+import (
+	"slices"
+
+	"github.com/kindred/kindred/kpa/bulk"
+)
+
+// tally counts edges by node and by pair of groups. Each worker has a share of
+// its own, since atomic counters would make hubs a bottleneck.
+type tally struct {
+	graph  *Graph
+	shares []tallyShare
+	// The groups of each edge's ends, kept only for a timeline.
+	sourceGroups, targetGroups []uint16
+}
+
+type tallyShare struct {
+	// ends[node] counts the node's same-group and cross-group edge ends.
+	ends     [][2]uint32
+	inDegree []uint32
+	cells    []int64
+}
+
+func newTally(graph *Graph) *tally {
+	nodes, edges := len(graph.GroupOf), len(graph.Edges)
+	// Beyond two, shares may take no more memory than a byte or so an edge.
+	t := &tally{graph: graph, shares: make([]tallyShare, min(bulk.Workers(edges), 2+edges/(8*nodes+1)))}
+	for i := range t.shares {
+		t.shares[i] = tallyShare{ends: bulk.Make[[2]uint32](nodes), cells: make([]int64, len(graph.Groups)*len(graph.Groups)+cacheLine)}
+		if graph.Directed {
+			t.shares[i].inDegree = bulk.Make[uint32](nodes)
+		}
+	}
+	if graph.Times != nil {
+		t.sourceGroups, t.targetGroups = bulk.Make[uint16](edges), bulk.Make[uint16](edges)
+	}
+	return t
+}
+
+// cacheLine is the padding, in counters, that keeps workers off each other's lines.
+const cacheLine = 16
+
+// tallyBlock is how many edges are counted at a time. Looking all their groups
+// up first lets the cache misses overlap.
+const tallyBlock = 2048
+
+func (t *tally) add(from, to int) {
+	const taskEdges = 64 * tallyBlock
+	bulk.Each((to-from+taskEdges-1)/taskEdges, len(t.shares), func(worker, task int) {
+		var scratch [2][tallyBlock]uint16
+		start := from + task*taskEdges
+		for end := min(start+taskEdges, to); start < end; start += tallyBlock {
+			edges := t.graph.Edges[start:min(start+tallyBlock, end)]
+			sources, targets := scratch[0][:], scratch[1][:]
+			if t.sourceGroups != nil {
+				sources, targets = t.sourceGroups[start:], t.targetGroups[start:]
+			}
+			t.shares[worker].add(t.graph, edges, sources[:len(edges)], targets[:len(edges)])
+		}
+	})
+}
+
+func (s *tallyShare) add(graph *Graph, edges []Edge, sources, targets []uint16) {
+	groupOf, ends, cells, groups := graph.GroupOf, s.ends, s.cells, len(graph.Groups)
+	sources, targets = sources[:len(edges)], targets[:len(edges)]
+	for i, edge := range edges {
+		sources[i], targets[i] = groupOf[edge.Source], groupOf[edge.Target]
+	}
+	for i, edge := range edges {
+		cross := 0
+		if sources[i] != targets[i] {
+			cross = 1
+		}
+		ends[edge.Source][cross]++
+		ends[edge.Target][cross]++
+		cells[int(sources[i])*groups+int(targets[i])]++
+	}
+	if inDegree := s.inDegree; inDegree != nil {
+		for _, edge := range edges {
+			inDegree[edge.Target]++
+		}
+	}
+}
+
+func (t *tally) mixing() [][]int64 {
+	groups := len(t.graph.Groups)
+	mixing := make([][]int64, groups)
+	for k := range mixing {
+		mixing[k] = make([]int64, groups)
+	}
+	for _, share := range t.shares {
+		for cell, edges := range share.cells[:groups*groups] {
+			k, l := cell/groups, cell%groups
+			if !t.graph.Directed && k > l {
+				k, l = l, k
+			}
+			mixing[k][l] += edges
+		}
+	}
+	return mixing
+}
+
+// groupSums are integers, so that they do not depend on how nodes are numbered.
+type groupSums struct {
+	isolated                             int64
+	crossSquares, crossSame, sameSquares uint64
+	degrees, inDegrees                   degreeHistogram
+}
+
+func (t *tally) groups() []Group {
+	nodes := len(t.graph.GroupOf)
+	parts := make([][]groupSums, bulk.Workers(nodes))
+	bulk.Split(nodes, len(parts), func(part, from, to int) { parts[part] = t.sumNodes(from, to) })
+
+	groups := make([]Group, len(t.graph.Groups))
+	for k, name := range t.graph.Groups {
+		total := &parts[0][k]
+		for _, part := range parts[1:] {
+			total.isolated += part[k].isolated
+			total.crossSquares += part[k].crossSquares
+			total.crossSame += part[k].crossSame
+			total.sameSquares += part[k].sameSquares
+			total.degrees.merge(&part[k].degrees)
+			total.inDegrees.merge(&part[k].inDegrees)
+		}
+		groups[k] = Group{
+			Name: name, Isolated: total.isolated,
+			Degrees: total.degrees.entries(), InDegrees: total.inDegrees.entries(),
+			CrossSquares: float64(total.crossSquares), CrossSame: float64(total.crossSame), SameSquares: float64(total.sameSquares),
+		}
+	}
+	return groups
+}
+
+func (t *tally) sumNodes(from, to int) []groupSums {
+	groups := make([]groupSums, len(t.graph.Groups))
+	for node := from; node < to; node++ {
+		k := t.graph.GroupOf[node]
+		if k == NoGroup {
+			continue
+		}
+		var same, cross, in uint64
+		for i := range t.shares {
+			share := &t.shares[i]
+			same += uint64(share.ends[node][0])
+			cross += uint64(share.ends[node][1])
+			if t.graph.Directed {
+				in += uint64(share.inDegree[node])
+			}
+		}
+		sums := &groups[k]
+		if same+cross == 0 {
+			sums.isolated++
+			continue
+		}
+		sums.crossSquares += cross * cross
+		sums.crossSame += cross * same
+		sums.sameSquares += same * same
+		sums.degrees.add(same + cross)
+		if t.graph.Directed {
+			sums.inDegrees.add(in)
+		}
+	}
+	return groups
+}
+
+// degreeHistogram counts the common low degrees in place and lists the rest.
+type degreeHistogram struct {
+	low  [256]int64
+	high []uint64
+}
+
+func (h *degreeHistogram) add(degree uint64) {
+	if degree < uint64(len(h.low)) {
+		h.low[degree]++
+	} else {
+		h.high = append(h.high, degree)
+	}
+}
+
+func (h *degreeHistogram) merge(other *degreeHistogram) {
+	for degree, nodes := range other.low {
+		h.low[degree] += nodes
+	}
+	h.high = append(h.high, other.high...)
+}
+
+func (h *degreeHistogram) entries() (entries []DegreeCount) {
+	for degree, nodes := range h.low {
+		if nodes > 0 {
+			entries = append(entries, DegreeCount{int64(degree), nodes})
+		}
+	}
+	slices.Sort(h.high)
+	for i, degree := range h.high {
+		if i == 0 || degree != h.high[i-1] {
+			entries = append(entries, DegreeCount{Degree: int64(degree)})
+		}
+		entries[len(entries)-1].Nodes++
+	}
+	return entries
+}

@@ -1,0 +1,42 @@
+package kpa
+
+import "slices"
+
+// Timeline is a graph's history by time and group, in columns sorted by time.
+// Rows that share a time are in no particular order, and neither are the two
+// ends of an undirected edge: no estimate may depend on either.
+type Timeline struct {
+	Clock Clock
+	Times []Tick
+	// Source and Target are the groups at the two ends of each row.
+	Source, Target []uint16
+	// Edges is how many edges each row stands for; nil means one.
+	Edges []int64
+	// FirstScored is the first row that the estimators score, always the first
+	// of its timestamp. Earlier rows only build up degrees.
+	FirstScored int
+	// Arrivals counts, by group, the nodes whose first edge is a scored one.
+	Arrivals []int64
+}
+
+// Search returns the first row at or after t.
+func (tl *Timeline) Search(t Tick) int {
+	row, _ := slices.BinarySearch(tl.Times, t)
+	return row
+}
+
+// EdgesIn counts the edges in rows [from, to).
+func (tl *Timeline) EdgesIn(from, to int) (edges int64) {
+	if tl.Edges == nil {
+		return int64(to - from)
+	}
+	for _, count := range tl.Edges[from:to] {
+		edges += count
+	}
+	return edges
+}
+
+// ScoredEdges counts the edges that the estimators score.
+func (tl *Timeline) ScoredEdges() int64 {
+	return tl.EdgesIn(tl.FirstScored, len(tl.Times))
+}

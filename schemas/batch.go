@@ -1,0 +1,88 @@
+package schemas
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/kindred/kindred/kpa"
+)
+
+// Role is what a column of the input means to Kindred.
+type Role uint8
+
+// The roles. Edge rows have Source and Target, and maybe the two groups and
+// Time. Node rows have ID and Group.
+const (
+	Source Role = iota
+	Target
+	SourceGroup
+	TargetGroup
+	ID
+	Group
+	Time
+	// Roles is their number.
+	Roles
+)
+
+// String returns the config key that names the role's column.
+func (r Role) String() string {
+	return [Roles]string{
+		"edges.source", "edges.target", "edges.source_group", "edges.target_group",
+		"nodes.id", "nodes.group", "edges.time",
+	}[r]
+}
+
+// Batch is a run of rows from a source, by column. It belongs to the source,
+// which reuses it: a reader may change its cells and ticks, but keeps nothing.
+type Batch struct {
+	Rows int
+	// Offset places the rows among all that the source yields: the ranges
+	// [Offset, Offset+Rows) never overlap, start near 0 and leave only small
+	// gaps. Where they follow the source's own order, input that is sorted by
+	// time needs no sorting.
+	Offset int64
+	// Columns holds every role but Time. Those that were not asked for are empty.
+	Columns [Time]Column
+	Times   TimeColumn
+	Origin  Origin
+}
+
+// NoTime is the tick of a row whose time is empty or NULL.
+const NoTime kpa.Tick = math.MinInt64
+
+// TimeColumn is a batch's times. Batches of one source may differ in scale,
+// since a column of whole numbers can turn fractional at any row.
+type TimeColumn struct {
+	Ticks []kpa.Tick
+	Scale kpa.Scale
+}
+
+// Origin says where a batch's rows came from.
+type Origin struct {
+	// Name is the file or table, with no secret in it.
+	Name string
+	// Part is the file's place among the source's files, in path order.
+	Part int
+	// Lines is set if positions are lines of text rather than rows.
+	Lines bool
+	// First is the position of the batch's first row in its part, from 1.
+	First int64
+	// Steps[i] is how far row i is past First; nil means i.
+	Steps []uint32
+}
+
+// Position returns the line or row number of one of the batch's rows.
+func (o *Origin) Position(row int) int64 {
+	if o.Steps != nil {
+		return o.First + int64(o.Steps[row])
+	}
+	return o.First + int64(row)
+}
+
+// Place names one of the batch's rows for an error message.
+func (o *Origin) Place(row int) string {
+	if o.Lines {
+		return fmt.Sprintf("%s:%d", o.Name, o.Position(row))
+	}
+	return fmt.Sprintf("%s, row %d", o.Name, o.Position(row))
+}

@@ -1,0 +1,93 @@
+package postgres
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+
+	"github.com/kindred/kindred/config"
+)
+
+const (
+	connectTimeout = 15 * time.Second
+	// cancelTimeout is how long a server has to act on a cancel request.
+	cancelTimeout = 3 * time.Second
+)
+
+// ConnConfig turns a postgres:// URL, the PG* variables and the password file
+// into connection settings. They name no prepared statement, so they are safe
+// behind PgBouncer, and a context that ends cancels the query on the server,
+// which then fails with SQLSTATE 57014.
+//
+// No error from ConnConfig, or from connecting with its result, has a password
+// in it.
+func ConnConfig(url string) (*pgx.ConnConfig, error) {
+	if !config.IsPostgres(url) {
+		return nil, errors.New("a Postgres URL must start with postgres:// or postgresql://")
+	}
+	settings, err := pgx.ParseConfig(url)
+	if err != nil {
+		return nil, invalidURL(parseFailure(err))
+	}
+	if passwordMaySpill(url, settings) {
+		return nil, invalidURL("its parts cannot be told apart")
+	}
+	settings.DefaultQueryExecMode = pgx.QueryExecModeExec
+	settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, connectTimeout)
+	settings.RuntimeParams["application_name"] = cmp.Or(settings.RuntimeParams["application_name"], "kindred")
+	settings.RuntimeParams["client_encoding"] = "UTF8"
+	settings.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelTimeout}
+	}
+	return settings, nil
+}
+
+func invalidURL(cause string) error {
+	return errors.New("invalid Postgres URL: " + cause + "; write postgres://user:password@host:port/database?name=value, " +
+		"and percent-encode any @ / ? & = % or space within a part (@ is %40), or give the password in PGPASSWORD")
+}
+
+// parseFailure keeps pgx's reason, without the URL or any piece quoted from it.
+func parseFailure(err error) string {
+	if failure, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
+		failure.ConnString = ""
+	}
+	reason := strings.TrimPrefix(err.Error(), "cannot parse ``: ")
+	if strings.Contains(reason, `"`) {
+		reason, _, _ = strings.Cut(reason, " (")
+	}
+	return reason
+}
+
+var (
+	// clearURL has an @ only after the credentials, or in a parameter that
+	// gives them.
+	clearURL = regexp.MustCompile(`^\w+://([^@/]*@)?[^@?]*(\?((user|password|sslpassword)=[^&]*|[^@&]*)(&((user|password|sslpassword)=[^&]*|[^@&]*))*)?$`)
+	// usualParameters are the server settings that may follow password=.
+	usualParameters = []string{"application_name", "client_encoding", "options", "search_path", "statement_timeout", "timezone"}
+)
+
+// passwordMaySpill reports whether an unescaped character may have put part of
+// a password in the user, host, database or a parameter, all of which
+// connection errors repeat.
+func passwordMaySpill(url string, settings *pgx.ConnConfig) bool {
+	parts := strings.ToLower(strings.Join([]string{settings.User, settings.Password, settings.Host, settings.Database}, " "))
+	if !clearURL.MatchString(url) || strings.Contains(parts, "password=") {
+		return true
+	}
+	beforePassword, afterPassword, _ := strings.Cut(strings.ToLower(url), "password=")
+	for name := range settings.RuntimeParams {
+		name = strings.ToLower(name)
+		if afterPassword != "" && !strings.Contains(beforePassword, name+"=") && !slices.Contains(usualParameters, name) {
+			return true
+		}
+	}
+	return false
+}

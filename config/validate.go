@@ -1,0 +1,87 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// LocalEngine is the value of [Config.Engine] that needs no cluster.
+const LocalEngine = "local"
+
+// faults collects what is wrong, so that one run of the program shows it all.
+type faults []error
+
+func (f *faults) when(wrong bool, message string) {
+	if wrong {
+		*f = append(*f, errors.New(message))
+	}
+}
+
+func (c *Config) validate() error {
+	var found faults
+	local := c.Engine == LocalEngine
+	found.when(!local && !strings.HasPrefix(c.Engine, "sc://"), "engine must be local, or sc://host:15002 for Spark Connect")
+
+	found.when(c.Edges.From == "", "no edges to read: pass --edges FILE, or set edges.from in a config given with -c")
+	c.Edges.validate("edges", local, &found)
+	c.Nodes.validate("nodes", local, &found)
+	found.when(c.Nodes.From == "" && c.Nodes.Table+c.Nodes.Query != "", "nodes.table and nodes.query need nodes.from")
+	found.when(c.Edges.From == "-" && c.Nodes.From == "-", "edges.from and nodes.from cannot both be standard input")
+	found.when((c.Edges.SourceGroup == "") != (c.Edges.TargetGroup == ""), "set both edges.source_group and edges.target_group, or neither")
+	found.when(c.Edges.SourceGroup != "" && c.Nodes.From != "", "labels come from nodes.from or from edges.source_group and edges.target_group, not both")
+	found.when(c.Edges.TimeUnit != "" && c.Edges.TimeFormat != "", "set edges.time_unit for numbers or edges.time_format for text, not both")
+
+	labels := c.Nodes.From
+	if labels == "" {
+		labels = c.Edges.From
+	}
+	found.when(c.Nodes.Conflicts == FirstLabelWins && IsPostgres(labels),
+		"nodes.conflicts: first needs files, since a table's rows have no order; choose one row a node in a query, with DISTINCT ON")
+
+	c.Groups.validate(&found)
+	found.when(c.Window.Last.IsSet() && c.Window.From != "", "set window.last or window.from, not both")
+	bounds := c.Tuning.Bounds
+	found.when(len(bounds) != 2 || bounds[0] <= 0 || bounds[0] > 1 || bounds[1] < 1, "tuning.bounds must be [low, high] with 0 < low ≤ 1 ≤ high")
+	found.when(c.Tuning.Strength > 1, "tuning.strength must be from 0 to 1")
+	found.when(c.Checks.MaxUnlabelled > 1, "checks.max_unlabelled is a share, from 0 to 1")
+	found.when(c.Checks.MaxGroupShift > 1, "checks.max_group_shift is a share, from 0 to 1")
+	found.when(c.Checks.MaxThetaShift > 1, "checks.max_theta_shift must be from 0 to 1")
+	return errors.Join(append(found, c.Results.validate())...)
+}
+
+func (s *Source) validate(section string, local bool, found *faults) {
+	fault := func(wrong bool, message string) { found.when(wrong, strings.ReplaceAll(message, "@", section)) }
+	switch {
+	case s.From == "":
+	case IsPostgres(s.From):
+		fault((s.Table == "") == (s.Query == ""), "@.from is Postgres, so set either @.table or @.query")
+		fault(s.Where != "" && s.Query != "", "@.where goes with @.table; put the condition in @.query")
+		fault(s.Format != "" || s.Delimiter != "" || s.Header != nil || s.Comment != "", "@.format, delimiter, header and comment are for files, but @.from is Postgres")
+	default:
+		fault(s.Table+s.Query+s.Where != "", "@.table, where and query are for Postgres, but @.from is a file; clear one with --set @.table=")
+		fault(local && !isPath(s.From), "@.from must be a file, folder, glob, - or postgres:// URL")
+		fault(utf8.RuneCountInString(s.Delimiter) > 1 && s.Delimiter != "tab" && s.Delimiter != `\t` && s.Delimiter != "space",
+			"@.delimiter must be one character, tab or space")
+	}
+}
+
+// isPath turns away other URLs and connection strings, which an error about a
+// missing file would print whole.
+func isPath(location string) bool {
+	return !strings.Contains(location, "://") && Redact(location) == location
+}
+
+func (g *Groups) validate(found *faults) {
+	for i, merge := range g.Merge {
+		found.when(strings.TrimSpace(merge.Name) == "" || len(merge.Labels) == 0, fmt.Sprintf("groups.merge: entry %d needs a name and labels", i+1))
+	}
+}
+
+func (r *Results) validate() error {
+	if !IsPostgres(r.To) && (!isPath(r.To) || r.To == "-") {
+		return errors.New("results.to must be an SQLite file or a postgres:// URL")
+	}
+	return nil
+}

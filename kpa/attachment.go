@@ -1,11 +1,16 @@
 package kpa
 
+import (
+	"maps"
+	"slices"
+)
+
 // Attachment estimates f(k), how strongly a node of degree k attracts edges.
 // Degree means in-degree if the graph is directed.
 type Attachment struct {
 	// Ratios has an entry for each degree that some node has.
 	Ratios []Ratio `json:"ratios"`
-	// Bins pools the ratios over geometric bins of degree.
+	// Bins pools the ratios over each doubling bin of degree that holds a node.
 	Bins []RatioBin `json:"bins"`
 	// Alpha is the snapshot fit of f = k^α, or (k + 1)^α if directed.
 	Alpha Estimate `json:"alpha"`
@@ -17,7 +22,8 @@ type Attachment struct {
 	HistoricalAlpha Estimate `json:"historical_alpha"`
 	// HistoricalBins is the free fit of f from the order of the edges.
 	HistoricalBins []PreferenceBin `json:"historical_bins"`
-	// Limit is the degree law of the better fit; nil unless the graph is a tree.
+	// Limit is the degree law of the better fit. It is nil unless the graph is
+	// a tree and that fit grows no faster than linearly.
 	Limit  *LimitLaw         `json:"limit,omitempty"`
 	Groups []GroupAttachment `json:"groups"`
 }
@@ -63,7 +69,7 @@ type PreferenceBin struct {
 
 // LimitLaw is the degree law that a tree grown under f tends to.
 type LimitLaw struct {
-	// Lambda is the Malthusian parameter λ*.
+	// Lambda is the Malthusian parameter λ* of f scaled to 1 at a leaf.
 	Lambda  float64       `json:"lambda"`
 	Degrees []DegreeCheck `json:"degrees"`
 }
@@ -72,4 +78,35 @@ type LimitLaw struct {
 type GroupAttachment struct {
 	Name   string  `json:"name"`
 	Ratios []Ratio `json:"ratios"`
+}
+
+// FitAttachment estimates the attachment function from the degrees and, if the
+// Summary has Steps, from the history.
+func FitAttachment(s *Summary) Attachment {
+	// In-degree starts at 0, where k^α would rule out any first edge.
+	var shift float64
+	if s.Directed {
+		shift = 1
+	}
+	fit := Attachment{Groups: make([]GroupAttachment, len(s.Groups))}
+	nodesOf := map[int64]int64{}
+	for k, group := range s.Groups {
+		degrees := group.Degrees
+		if s.Directed {
+			degrees = group.InDegrees
+		}
+		fit.Groups[k] = GroupAttachment{Name: group.Name, Ratios: degreeRatios(degrees)}
+		for _, entry := range degrees {
+			nodesOf[entry.Degree] += entry.Nodes
+		}
+	}
+	degrees := make([]DegreeCount, 0, len(nodesOf))
+	for _, degree := range slices.Sorted(maps.Keys(nodesOf)) {
+		degrees = append(degrees, DegreeCount{degree, nodesOf[degree]})
+	}
+	fit.Ratios = degreeRatios(degrees)
+	fit.Bins = pooledRatios(fit.Ratios)
+	fit.fitForms(degrees, shift, s.Edges() == s.Nodes()-1)
+	fit.HistoricalAlpha, fit.HistoricalBins = fitGrowth(s, shift)
+	return fit
 }

@@ -17,7 +17,7 @@ func Make[T comparable](n int) []T {
 	column := make([]T, n)
 	var value T
 	if size := n * int(unsafe.Sizeof(value)); size >= 2*hugePage {
-		adviseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&column[0])), size))
+		UseHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&column[0])), size))
 	}
 	return column
 }

@@ -6,7 +6,8 @@ import (
 	"unsafe"
 )
 
-func adviseHugePages(memory []byte) {
+// UseHugePages asks the system to back memory with huge pages, where it can.
+func UseHugePages(memory []byte) {
 	page := uintptr(os.Getpagesize())
 	skip := -uintptr(unsafe.Pointer(&memory[0])) % page
 	// Only a hint: a kernel that refuses it gives ordinary pages.

@@ -2,4 +2,5 @@
 
 package bulk
 
-func adviseHugePages([]byte) {}
+// UseHugePages asks the system to back memory with huge pages, where it can.
+func UseHugePages([]byte) {}

@@ -1,0 +1,70 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/kindred/kindred/schemas"
+)
+
+// Retention says which runs to keep. A run stays if any rule keeps it, and
+// always if it is published or running.
+type Retention struct {
+	// Graph, if set, keeps all runs of other graphs.
+	Graph string
+	// Newest keeps that many runs of each graph.
+	Newest int
+	// Age keeps the runs that started less long ago.
+	Age time.Duration
+}
+
+// Expired lists the runs that [Store.Prune] would remove, the newest first.
+func (s *Store) Expired(ctx context.Context, keep Retention) (runs []schemas.Run, err error) {
+	err = s.transact(ctx, reading, func(tx *transaction) error {
+		runs, err = tx.expired(keep)
+		return err
+	})
+	return runs, err
+}
+
+// Prune removes the expired runs with all their rows, and lists them.
+func (s *Store) Prune(ctx context.Context, keep Retention) (runs []schemas.Run, err error) {
+	err = s.transact(ctx, exclusive, func(tx *transaction) error {
+		if runs, err = tx.expired(keep); err != nil {
+			return err
+		}
+		for _, run := range runs {
+			if err := tx.remove(run.ID); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return runs, err
+}
+
+func (t *transaction) expired(keep Retention) (expired []schemas.Run, err error) {
+	runs, err := t.list(Filter{Graph: keep.Graph})
+	seen := map[string]int{}
+	for _, run := range runs {
+		seen[run.Graph]++
+		recent := seen[run.Graph] <= keep.Newest || keep.Age > 0 && time.Since(run.StartedAt) < keep.Age
+		if !recent && !run.Published && run.Status != schemas.Running {
+			expired = append(expired, run)
+		}
+	}
+	return expired, err
+}
+
+func (t *transaction) remove(id string) error {
+	var tables []string
+	for _, table := range schemas.ResultTables {
+		tables = append(tables, table.Name)
+	}
+	for _, table := range append(tables, "leases", "documents", "publications", "runs") {
+		if err := t.exec("delete from "+table+" where run_id = $1", id); err != nil {
+			return err
+		}
+	}
+	return nil
+}

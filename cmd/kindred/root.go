@@ -29,7 +29,7 @@ Exit status: 0 done, 1 failed, 2 bad usage or config, 3 a data check failed.`,
 			return err
 		},
 	}
-	root.AddCommand()
+	root.AddCommand(newSimulateCommand())
 	return root
 }
 

@@ -1,0 +1,70 @@
+package graphfile
+
+import (
+	"context"
+	"io"
+	"strconv"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/kpa/bulk"
+)
+
+func writeEdgesCSV(ctx context.Context, w io.Writer, graph *kpa.Graph) error {
+	return writeLines(ctx, w, "src,dst,ts\n", len(graph.Edges), func(text []byte, row int) []byte {
+		text = append(strconv.AppendUint(text, uint64(graph.Edges[row].Source), 10), ',')
+		text = append(strconv.AppendUint(text, uint64(graph.Edges[row].Target), 10), ',')
+		if graph.Clock.Scale == kpa.Instants {
+			return graph.Clock.Time(graph.Times[row]).AppendFormat(text, time.RFC3339)
+		}
+		return strconv.AppendInt(text, int64(graph.Times[row]), 10)
+	})
+}
+
+func writeNodesCSV(ctx context.Context, w io.Writer, graph *kpa.Graph) error {
+	return writeLines(ctx, w, "id,group\n", len(graph.GroupOf), func(text []byte, node int) []byte {
+		text = append(strconv.AppendInt(text, int64(node), 10), ',')
+		return append(text, graph.Groups[graph.GroupOf[node]]...)
+	})
+}
+
+// writeLines spells out chunks of rows in parallel. The workers pass a turn
+// round a ring, so that the chunks are written in order.
+func writeLines(ctx context.Context, w io.Writer, header string, rows int, appendRow func(text []byte, row int) []byte) error {
+	if _, err := io.WriteString(w, header); err != nil {
+		return err
+	}
+	turns := make([]chan struct{}, bulk.Workers(rows))
+	for worker := range turns {
+		turns[worker] = make(chan struct{}, 1)
+	}
+	turns[0] <- struct{}{}
+
+	workers, ctx := errgroup.WithContext(ctx)
+	for worker, turn := range turns {
+		workers.Go(func() error {
+			var text []byte
+			for from := worker * chunkRows; from < rows; from += len(turns) * chunkRows {
+				text = text[:0]
+				for row := from; row < min(from+chunkRows, rows); row++ {
+					text = append(appendRow(text, row), '\n')
+				}
+				select {
+				case <-turn:
+				case <-ctx.Done():
+				}
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if _, err := w.Write(text); err != nil {
+					return err
+				}
+				turns[(worker+1)%len(turns)] <- struct{}{}
+			}
+			return nil
+		})
+	}
+	return workers.Wait()
+}

@@ -29,7 +29,10 @@ Exit status: 0 done, 1 failed, 2 bad usage or config, 3 a data check failed.`,
 			return err
 		},
 	}
-	root.AddCommand(newSimulateCommand())
+	root.AddCommand(
+		newRunsCommand(), newShowCommand(), newCompareCommand(), newPublishCommand(), newPruneCommand(), newMigrateCommand(),
+		newSimulateCommand(),
+	)
 	return root
 }
 

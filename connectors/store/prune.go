@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -10,7 +11,7 @@ import (
 // Retention says which runs to keep. A run stays if any rule keeps it, and
 // always if it is published or running.
 type Retention struct {
-	// Graph, if set, keeps all runs of other graphs.
+	// Graph, or else the graph in focus, keeps all runs of other graphs.
 	Graph string
 	// Newest keeps that many runs of each graph.
 	Newest int
@@ -21,7 +22,7 @@ type Retention struct {
 // Expired lists the runs that [Store.Prune] would remove, the newest first.
 func (s *Store) Expired(ctx context.Context, keep Retention) (runs []schemas.Run, err error) {
 	err = s.transact(ctx, reading, func(tx *transaction) error {
-		runs, err = tx.expired(keep)
+		runs, err = s.expired(tx, keep)
 		return err
 	})
 	return runs, err
@@ -30,7 +31,7 @@ func (s *Store) Expired(ctx context.Context, keep Retention) (runs []schemas.Run
 // Prune removes the expired runs with all their rows, and lists them.
 func (s *Store) Prune(ctx context.Context, keep Retention) (runs []schemas.Run, err error) {
 	err = s.transact(ctx, exclusive, func(tx *transaction) error {
-		if runs, err = tx.expired(keep); err != nil {
+		if runs, err = s.expired(tx, keep); err != nil {
 			return err
 		}
 		for _, run := range runs {
@@ -43,8 +44,8 @@ func (s *Store) Prune(ctx context.Context, keep Retention) (runs []schemas.Run, 
 	return runs, err
 }
 
-func (t *transaction) expired(keep Retention) (expired []schemas.Run, err error) {
-	runs, err := t.list(Filter{Graph: keep.Graph})
+func (s *Store) expired(tx *transaction, keep Retention) (expired []schemas.Run, err error) {
+	runs, err := tx.list(Filter{Graph: cmp.Or(keep.Graph, s.focus)})
 	seen := map[string]int{}
 	for _, run := range runs {
 		seen[run.Graph]++

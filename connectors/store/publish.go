@@ -23,7 +23,7 @@ type Switch struct {
 // reference is as for [Store.Load].
 func (s *Store) Publish(ctx context.Context, ref string, accept bool) (change Switch, err error) {
 	err = s.transact(ctx, exclusive, func(tx *transaction) error {
-		record, err := tx.find(ref)
+		record, err := tx.find(ref, s.focus)
 		if err != nil {
 			return err
 		}

@@ -16,9 +16,6 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// ErrNoRun means that a reference names no stored run, or several.
-var ErrNoRun = errors.New("kindred runs lists those that are stored")
-
 // The dates of a backfill may start at the same instant.
 const newestFirst = ` order by r.started_at desc, r.as_of desc nulls last, r.run_id desc`
 
@@ -67,48 +64,57 @@ func (t *transaction) runs(clauses string, args ...any) ([]schemas.Run, error) {
 }
 
 // Load reads one run. The reference is its id, a start or end of the id that no
-// other run shares, "latest", or "" for the latest run that has results. If it
-// is none of those, the error wraps [ErrNoRun].
+// other run shares, "latest", or "" for the latest run that has results.
 func (s *Store) Load(ctx context.Context, ref string) (record *Record, err error) {
 	err = s.transact(ctx, reading, func(tx *transaction) error {
-		record, err = tx.find(ref)
+		record, err = tx.find(ref, s.focus)
 		return err
 	})
 	return record, err
 }
 
-func (t *transaction) find(ref string) (*Record, error) {
-	id, err := t.resolve(ref)
+func (t *transaction) find(ref, graph string) (*Record, error) {
+	id, err := t.resolve(ref, graph)
 	if err != nil {
 		return nil, err
 	}
 	return t.record(`where r.run_id = $1`, id)
 }
 
-func (t *transaction) resolve(ref string) (id string, err error) {
-	query := `select run_id from runs r`
-	if ref == "" {
-		query += ` where edges is not null`
+// Focus makes the references "latest" and "" mean the latest run of one graph,
+// and limits pruning to it. Call it before sharing the store.
+func (s *Store) Focus(graph string) { s.focus = graph }
+
+func (t *transaction) latest(graph string, needResults bool) (id string, err error) {
+	query, sought := `select run_id from runs r where $1 in ('', graph)`, "run"
+	if graph != "" {
+		sought += fmt.Sprintf(" of graph %q", graph)
 	}
-	ids, err := collect(t, scanText, query+newestFirst)
-	switch {
-	case err != nil:
-		return "", err
-	case ref == "" && len(ids) == 0:
-		return "", fmt.Errorf("no run has results; %w", ErrNoRun)
-	case ref == "" || ref == "latest" && len(ids) > 0:
-		return ids[0], nil
-	case slices.Contains(ids, ref):
-		return ref, nil
+	if needResults {
+		query, sought = query+` and edges is not null`, sought+" with results"
+	}
+	if err = t.row(query+newestFirst+` limit 1`, graph).Scan(&id); errors.Is(err, sql.ErrNoRows) {
+		return "", fmt.Errorf("there is no %s; kindred runs lists all runs", sought)
+	}
+	return id, err
+}
+
+func (t *transaction) resolve(ref, graph string) (id string, err error) {
+	if ref == "" || ref == "latest" {
+		return t.latest(graph, ref == "")
+	}
+	ids, err := collect(t, scanText, `select run_id from runs r`+newestFirst)
+	if err != nil || slices.Contains(ids, ref) {
+		return ref, err
 	}
 	ids = slices.DeleteFunc(ids, func(id string) bool { return !strings.HasPrefix(id, ref) && !strings.HasSuffix(id, ref) })
 	switch len(ids) {
 	case 0:
-		return "", fmt.Errorf("no run matches %q; %w", ref, ErrNoRun)
+		return "", fmt.Errorf("no run matches %q; kindred runs lists them", ref)
 	case 1:
 		return ids[0], nil
 	}
-	return "", fmt.Errorf("%q matches %d runs, such as %s and %s; %w", ref, len(ids), ids[0], ids[1], ErrNoRun)
+	return "", fmt.Errorf("%q matches %d runs, such as %s and %s; give more of the id", ref, len(ids), ids[0], ids[1])
 }
 
 // record reads the one run that a where clause picks; nil if there is none.

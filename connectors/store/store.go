@@ -42,6 +42,7 @@ type Store struct {
 	// foundVersion is that of the schema before Open changed it.
 	foundVersion int
 	heartbeat    heartbeat
+	focus        string
 }
 
 // dialect is what differs between the databases.

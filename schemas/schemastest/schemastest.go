@@ -11,8 +11,8 @@ import (
 )
 
 // Record returns a complete run of a graph, started at noon on its as-of day.
-// Its result is filled in to the last field, even one added later: every list
-// has two entries, and every number and text is different.
+// Its result is filled in to the last field, even one added later: no list
+// is empty, and every number and text is different.
 func Record(id, graph, asOf string) *schemas.Record {
 	day, _ := time.Parse(time.DateOnly, asOf)
 	started := day.Add(12 * time.Hour)
@@ -25,6 +25,9 @@ func Record(id, graph, asOf string) *schemas.Record {
 	}}
 	fill(reflect.ValueOf(&record.Result).Elem(), new(1000))
 	record.Result.RunID, record.Result.Graph, record.Result.AsOf = id, graph, &asOf
+	// There is one more segment than there are changes.
+	points := record.Result.ChangePoint
+	points.Changes = points.Changes[:1]
 	return record
 }
 

@@ -1,6 +1,7 @@
 package connectors
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -38,7 +39,7 @@ var usualNames = [schemas.Roles][]string{
 	schemas.Time:        {"ts", "time", "timestamp", "createdat", "created", "date", "datetime"},
 }
 
-var separators = strings.NewReplacer("_", "", "-", "", " ", "")
+var separators = strings.NewReplacer("_", "", "-", "", " ", "", ".", "")
 
 func plainName(name string) string { return separators.Replace(strings.ToLower(name)) }
 
@@ -46,6 +47,12 @@ func plainName(name string) string { return separators.Replace(strings.ToLower(n
 func IsUsualName(name string) bool {
 	plain := plainName(name)
 	return slices.ContainsFunc(usualNames[:], func(names []string) bool { return slices.Contains(names, plain) })
+}
+
+// SameColumn reports whether two files' names for a role's column mean the same.
+func SameColumn(role schemas.Role, a, b string) bool {
+	a, b = plainName(a), plainName(b)
+	return a == b || slices.Contains(usualNames[role], a) && slices.Contains(usualNames[role], b)
 }
 
 // Columns are those of one file or table.
@@ -64,10 +71,17 @@ func (c Columns) Name(column int) string {
 }
 
 func (c Columns) list() string {
+	if c.Names == nil && c.Count == 1 {
+		return "there is one column and no header"
+	}
 	if c.Names == nil {
 		return fmt.Sprintf("there are %d columns and no header", c.Count)
 	}
-	return "the columns are " + strings.Join(abridge(slices.Clone(c.Names)), ", ")
+	names := make([]string, c.Count)
+	for column := range names {
+		names[column] = fmt.Sprintf("%.80s", c.Name(column))
+	}
+	return "the columns are " + strings.Join(abridge(names), ", ")
 }
 
 // abridge keeps a table of a thousand feature columns from flooding the output.
@@ -102,10 +116,44 @@ func (r *Request) Choose(name string, columns Columns) (Layout, schemas.SourceRe
 	return layout, report, nil
 }
 
-func (r *Request) choose(columns Columns) (layout Layout, err error) {
+// ChooseLabelList is Choose for nodes that come as a lone column of labels. The
+// source numbers the rows to give the ids, so both roles have that column.
+func (r *Request) ChooseLabelList(name string, columns Columns) (Layout, schemas.SourceReport, error) {
+	layout := emptyLayout()
+	layout[schemas.ID], layout[schemas.Group] = 0, 0
+	report := schemas.SourceReport{Of: r.Of, Name: name, Unused: []string{}, Notes: []string{}}
+	group := r.Wanted[schemas.Group]
+	report.Columns = []schemas.ColumnUse{
+		{Setting: schemas.ID.String(), Column: "row number", Inferred: true},
+		{Setting: schemas.Group.String(), Column: columns.Name(0), Inferred: group == ""},
+	}
+	var err error
+	if group != "" {
+		_, err = columns.find(group)
+	}
+	if err == nil && (r.Wanted[schemas.ID] != "" || slices.Contains(usualNames[schemas.ID], plainName(columns.Name(0)))) {
+		err = errors.New("one column cannot hold both ids and labels")
+	}
+	if err != nil {
+		err = fmt.Errorf("%s: %w; %s", name, err, columns.list())
+	}
+	return layout, report, err
+}
+
+func emptyLayout() (layout Layout) {
 	for role := range layout {
 		layout[role] = Absent
 	}
+	return layout
+}
+
+// Names reports whether the settings give a column for a role.
+func (r *Request) Names(role schemas.Role) bool {
+	return r.Wanted[role] != "" && (role != schemas.Time || r.Wanted[role] != config.NoTime)
+}
+
+func (r *Request) choose(columns Columns) (layout Layout, err error) {
+	layout = emptyLayout()
 	required, roles := r.roles()
 	for _, role := range roles {
 		if r.Wanted[role] == "" {
@@ -128,6 +176,9 @@ func (r *Request) choose(columns Columns) (layout Layout, err error) {
 		}
 	}
 	if layout.Has(schemas.SourceGroup) != layout.Has(schemas.TargetGroup) {
+		if r.Names(schemas.SourceGroup) || r.Names(schemas.TargetGroup) {
+			return layout, fmt.Errorf("set both %s and %s", schemas.SourceGroup, schemas.TargetGroup)
+		}
 		layout[schemas.SourceGroup], layout[schemas.TargetGroup] = Absent, Absent
 	}
 	return layout, columns.fillByPosition(&layout, required)
@@ -142,7 +193,7 @@ func (r *Request) roles() (required [2]schemas.Role, all []schemas.Role) {
 	if r.Wanted[schemas.Time] != config.NoTime {
 		all = append(all, schemas.Time)
 	}
-	if r.Wanted[schemas.SourceGroup] != "" || !r.HasNodes {
+	if r.Names(schemas.SourceGroup) || r.Names(schemas.TargetGroup) || !r.HasNodes {
 		all = append(all, schemas.SourceGroup, schemas.TargetGroup)
 	}
 	return [2]schemas.Role{schemas.Source, schemas.Target}, all
@@ -154,7 +205,7 @@ func (c Columns) find(wanted string) (int, error) {
 		switch {
 		case position >= 1 && position <= c.Count:
 			return position - 1, nil
-		case position < 0 && -position <= c.Count:
+		case position < 0 && position >= -c.Count:
 			return c.Count + position, nil
 		case !slices.Contains(c.Names, wanted):
 			return Absent, fmt.Errorf("there is no column %d (1 is the first, -1 the last)", position)

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
+	"math/bits"
 	"time"
 
 	"github.com/kindred/kindred/kpa"
@@ -19,6 +19,9 @@ type TimeReader struct {
 	Column schemas.TimeColumn
 	// dated is set once the batch holds a time, which fixes its scale.
 	dated bool
+
+	offsets *zoneOffsets
+	spelled spelledDates
 }
 
 // Reset starts the next batch.
@@ -65,12 +68,12 @@ func (r *TimeReader) Fraction(number float64) error {
 }
 
 // maxTick leaves room to add a fraction of a unit or a zone's offset.
-const maxTick = math.MaxInt64 - int64(48*time.Hour)
+const maxTick = math.MaxInt64 - uint64(48*time.Hour)
 
 // Instant adds a count of units since 1970 UTC.
 func (r *TimeReader) Instant(count int64, unit time.Duration) error {
-	if limit := maxTick / int64(unit); count > limit || count < -limit {
-		return fmt.Errorf("the time (%d × %v after 1970) is outside the years 1678 to 2261; for numbers, check edges.time_unit", count, unit)
+	if !fitsTick(count, unit) {
+		return rangeError(count, unit)
 	}
 	return r.add(kpa.Tick(count*int64(unit)), kpa.Instants)
 }
@@ -78,47 +81,47 @@ func (r *TimeReader) Instant(count int64, unit time.Duration) error {
 // WallClock adds a time that has no zone, such as a date, as a count of units
 // since 1970 on the clocks of the configured zone.
 func (r *TimeReader) WallClock(count int64, unit time.Duration) error {
-	if err := r.Instant(count, unit); err != nil || r.Rules.Zone == nil || r.Rules.Zone == time.UTC {
-		return err
+	if !fitsTick(count, unit) {
+		return rangeError(count, unit)
 	}
-	tick := &r.Column.Ticks[len(r.Column.Ticks)-1]
-	wall := time.Unix(0, int64(*tick)).UTC()
-	year, month, day := wall.Date()
-	hour, minute, second := wall.Clock()
-	*tick = kpa.Tick(time.Date(year, month, day, hour, minute, second, wall.Nanosecond(), r.Rules.Zone).UnixNano())
-	return nil
+	wall := count * int64(unit)
+	if zone := r.Rules.Zone; zone != nil && zone != time.UTC {
+		if r.offsets == nil || r.offsets.zone != zone {
+			r.offsets = &zoneOffsets{zone: zone}
+		}
+		wall = r.offsets.instant(wall)
+	}
+	return r.add(kpa.Tick(wall), kpa.Instants)
 }
 
-// Text adds a number or a date, as it is spelled in a file.
-func (r *TimeReader) Text(text []byte) error {
-	if len(text) == 0 {
-		r.Missing()
-		return nil
-	}
-	if number, err := strconv.ParseInt(string(text), 10, 64); err == nil {
-		return r.Whole(number)
-	}
-	if number, err := strconv.ParseFloat(string(text), 64); err == nil {
-		return r.Fraction(number)
-	}
-	if date, err := time.Parse(time.DateOnly, string(text)); err == nil {
-		return r.WallClock(date.Unix(), time.Second)
-	}
-	date, err := time.Parse(time.RFC3339Nano, string(text))
-	if err != nil {
-		return fmt.Errorf("%q is not a time; set edges.time_format", text)
-	}
-	return r.Instant(date.UnixNano(), time.Nanosecond)
+func fitsTick(count int64, unit time.Duration) bool {
+	high, low := bits.Mul64(uint64(max(count, -count)), uint64(unit))
+	return high == 0 && low <= maxTick
+}
+
+const outOfRange = "outside the years 1678 to 2261"
+
+func rangeError(count int64, unit time.Duration) error {
+	return fmt.Errorf("the time (%d × %v after 1970) is %s; for numbers, check edges.time_unit", count, unit, outOfRange)
 }
 
 func (r *TimeReader) add(tick kpa.Tick, scale kpa.Scale) error {
-	added := schemas.TimeColumn{Ticks: []kpa.Tick{tick}, Scale: scale}
 	if !r.dated {
 		r.Column.Scale, r.dated = scale, true
 	} else if scale != r.Column.Scale {
-		if err := errors.Join(ToFractions(&r.Column), ToFractions(&added)); err != nil {
-			return err
-		}
+		return r.addToFractions(tick, scale)
+	}
+	r.Column.Ticks = append(r.Column.Ticks, tick)
+	return nil
+}
+
+func (r *TimeReader) addToFractions(tick kpa.Tick, scale kpa.Scale) error {
+	added := schemas.TimeColumn{Ticks: []kpa.Tick{tick}, Scale: scale}
+	if err := ToFractions(&added); err != nil {
+		return err
+	}
+	if err := ToFractions(&r.Column); err != nil {
+		return err
 	}
 	r.Column.Ticks = append(r.Column.Ticks, added.Ticks[0])
 	return nil
@@ -131,14 +134,15 @@ func ToFractions(column *schemas.TimeColumn) error {
 	case kpa.Instants:
 		return errors.New("the times mix dates with plain numbers; if the numbers count from 1970, set edges.time_unit")
 	case kpa.WholeNumbers:
-		for i, tick := range column.Ticks {
-			if tick == schemas.NoTime {
-				continue
-			}
-			if max(tick, -tick) > 1<<53 {
+		for _, tick := range column.Ticks {
+			if tick != schemas.NoTime && max(tick, -tick) > 1<<53 {
 				return fmt.Errorf("the time %d is too large to be ordered exactly among fractional times", tick)
 			}
-			column.Ticks[i] = kpa.FractionTick(float64(tick))
+		}
+		for i, tick := range column.Ticks {
+			if tick != schemas.NoTime {
+				column.Ticks[i] = kpa.FractionTick(float64(tick))
+			}
 		}
 		column.Scale = kpa.Fractions
 	case kpa.Fractions:

@@ -1,0 +1,87 @@
+package text
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kindred/kindred/schemas"
+)
+
+// isOrdinary reports whether a text that is no plain number can be taken as it
+// stands. It is a quick screen for all that [mendCell] looks for.
+func isOrdinary(value []byte) bool {
+	n := len(value)
+	if n == 0 || (value[0]|value[n-1]) >= utf8.RuneSelf || value[0] == '#' || value[0] == '\\' {
+		return false
+	}
+	return n < 3 || value[n-2] != '.' && value[n-2] != '+' && value[n-3] != '+'
+}
+
+// nullMark is how the text exports of Postgres, MySQL and Hive spell NULL.
+const nullMark = `\N`
+
+var spreadsheetErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"}
+
+// mendCell undoes what other programs do to an id or a label, or refuses an id
+// that they have spoilt.
+func mendCell(text []byte, field span, isID bool) (schemas.Cell, error) {
+	value := bytes.TrimLeftFunc(text[field.from:field.to], isInvisible)
+	from := int(field.to) - len(value)
+	value = bytes.TrimRightFunc(value, isInvisible)
+	switch {
+	case len(value) == 0 || string(value) == nullMark:
+		return schemas.Null, nil
+	case !isID:
+	case value[0] == '#' && slices.Contains(spreadsheetErrors, string(value)):
+		return 0, fmt.Errorf("%s is a spreadsheet's error, not an id", value)
+	case value[0]-'0' <= 9:
+		if number, isFloat, exact := wholeFloat(value); exact {
+			return number, nil
+		} else if isFloat {
+			return 0, fmt.Errorf("the id %s was saved as a floating-point number and may have lost digits; export the ids as text or integers", value)
+		}
+	}
+	return schemas.CellAt(text, from, from+len(value)), nil
+}
+
+// isInvisible matches padding beyond ASCII, and the byte-order mark that a
+// joined file keeps.
+func isInvisible(r rune) bool {
+	return r >= utf8.RuneSelf && (unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b')
+}
+
+// The plus sign sets these apart from hexadecimal ids such as 12e45.
+var exponentForm = regexp.MustCompile(`^\d(?:\.(\d+))?([eE])\+\d\d?$`)
+
+// wholeFloat reads a whole number that was written as a floating-point one: 7.0
+// by pandas, 7.000e+00 by NumPy, 1e+05 by R or 1.23E+15 by a spreadsheet. It is
+// exact unless digits may have been rounded away.
+func wholeFloat(value []byte) (number schemas.Cell, isFloat, exact bool) {
+	const firstInexact = 1 << 53
+	if whole, found := bytes.CutSuffix(value, []byte(".0")); found {
+		number, isFloat = schemas.ParseNumber(whole)
+		return number, isFloat, isFloat && number < firstInexact
+	}
+	if bytes.IndexByte(value, '+') < 0 {
+		return 0, false, false
+	}
+	parts := exponentForm.FindSubmatch(value)
+	if parts == nil {
+		return 0, false, false
+	}
+	float, _ := strconv.ParseFloat(string(value), 64) // The pattern admits only finite numbers.
+	if float != math.Trunc(float) || float >= firstInexact {
+		return 0, float >= firstInexact, false
+	}
+	digits := len(strconv.FormatFloat(float, 'f', 0, 64))
+	allSpelled := 1+len(parts[1]) >= digits
+	// R writes a round number this way where that is shorter.
+	shortened := parts[2][0] == 'e' && len(value) < digits && digits <= 11
+	return schemas.Cell(float), true, allSpelled || shortened
+}

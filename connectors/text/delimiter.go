@@ -1,0 +1,196 @@
+package text
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/connectors"
+)
+
+// oneColumn is the delimiter of a file that has none.
+const oneColumn = '\n'
+
+const defaultMarks = "%#"
+
+// commentMarks returns the characters that start a comment at the top of a file.
+func commentMarks(request *connectors.Request) string {
+	switch request.Comment {
+	case "":
+		return defaultMarks
+	case "none":
+		return ""
+	}
+	return request.Comment
+}
+
+// findDialect settles the delimiter, and which lines below the top are comments.
+func findDialect(request *connectors.Request, h *head) (*dialect, error) {
+	delimiter, err := givenDelimiter(request, h)
+	if err != nil {
+		return nil, err
+	}
+	if delimiter == 0 {
+		delimiter = findDelimiter(request, h)
+	}
+	d := dialectOf(request, delimiter)
+	if delimiter == '\t' && request.Comment == "" && !slices.Contains(h.text, '"') {
+		// Edge lists use tabs as blanks, but in a table #tag is an id.
+		lenient := newDialect(delimiter, defaultMarks)
+		lenient.spacedComments = true
+		if rows, _, _ := h.sample(lenient, delimiterSample); every(rows, 0, isNumber) {
+			return lenient, nil
+		}
+	}
+	return d, nil
+}
+
+func dialectOf(request *connectors.Request, delimiter byte) *dialect {
+	marks := ""
+	if delimiter == blanks || request.Comment != "" {
+		marks = commentMarks(request)
+	}
+	d := newDialect(delimiter, marks)
+	d.multiline = d.multiline && delimiter != oneColumn
+	return d
+}
+
+// givenDelimiter returns the delimiter that the settings or the file name, or 0.
+func givenDelimiter(request *connectors.Request, h *head) (byte, error) {
+	switch given := request.Delimiter; {
+	case given == "tab" || given == `\t` || given == "" && request.Format == config.TSV:
+		return '\t', nil
+	case given == "space":
+		return blanks, nil
+	case given == "":
+		return h.separator, nil
+	case len(given) > 1 || given[0] >= utf8.RuneSelf || strings.ContainsAny(given, "\"\r\n\x00"):
+		return 0, fmt.Errorf("%s.delimiter is %q; want tab, space, or one ASCII character other than a quote or line end", request.Of, given)
+	default:
+		return given[0], nil
+	}
+}
+
+const delimiterSample = 64
+
+// A trial is the outcome of splitting the first records by one delimiter.
+type trial struct {
+	delimiter byte
+	rows      []record
+	// width is the commonest number of fields above one, and share is the part
+	// of the records that have it.
+	width int
+	share float64
+}
+
+func try(request *connectors.Request, h *head, delimiter byte) trial {
+	rows, _, err := h.sample(dialectOf(request, delimiter), delimiterSample)
+	result := trial{delimiter: delimiter, rows: rows}
+	counts := map[int]int{}
+	for _, row := range rows {
+		if width := len(row.fields); width > 1 {
+			if counts[width]++; counts[width] >= counts[result.width] {
+				result.width = width
+			}
+		}
+	}
+	tried := len(rows)
+	if err != nil {
+		tried++
+	}
+	result.share = float64(counts[result.width]) / float64(max(tried, 1))
+	return result
+}
+
+// findDelimiter picks the one that splits the first records most evenly. Blanks
+// come last, since values hold them too.
+func findDelimiter(request *connectors.Request, h *head) byte {
+	var best trial
+	for _, delimiter := range []byte("\t;,|") {
+		if !slices.Contains(h.body(), delimiter) {
+			continue
+		}
+		if next := try(request, h, delimiter); next.beats(best) {
+			best = next
+		}
+	}
+	spaced := trial{}
+	if request.Format != config.CSV {
+		spaced = try(request, h, blanks)
+	}
+	switch {
+	case best.share >= 0.5 && !spaced.splitsNumbersOf(best):
+		return best.delimiter
+	case request.Of == connectors.OfNodes && best.share < 0.5 && isLabelList(spaced) && isLabelList(best):
+		return oneColumn
+	case spaced.share > 0 && (spaced.share > best.share || best.share >= 0.5):
+		return blanks
+	case best.share > 0:
+		return best.delimiter
+	}
+	return ','
+}
+
+// beats breaks a tie in favour of tabs, which are rare within values unless
+// they pad them, and then of more columns.
+func (t trial) beats(earlier trial) bool {
+	if t.share != earlier.share || t.share == 0 {
+		return t.share > earlier.share
+	}
+	if earlier.delimiter == '\t' {
+		return every(earlier.rows, 0, func(field string) bool { return strings.HasSuffix(field, string(t.delimiter)) })
+	}
+	return t.width > earlier.width
+}
+
+// splitsNumbersOf reports whether blanks part numeric ids that the other trial
+// leaves joined, as in "1 2<tab>1 1350" or "1 2 0,5".
+func (t trial) splitsNumbersOf(other trial) bool {
+	if len(t.rows) == 0 || !every(t.rows, 0, isDigits) || !every(t.rows, 1, isDigits) {
+		return false
+	}
+	joined := func(field string) bool { return strings.ContainsAny(field, " \t") }
+	joinedNumbers := func(field string) bool {
+		return joined(field) && !slices.ContainsFunc(strings.Fields(field), func(word string) bool { return !isNumber(word) })
+	}
+	return every(other.rows, 0, joined) || every(other.rows, 1, joinedNumbers)
+}
+
+// isLabelList reports whether the records are lone labels, some of several
+// words, rather than ids with labels: ids would not come twice.
+func isLabelList(t trial) bool {
+	if t.share == 0 {
+		return true
+	}
+	firsts := map[string]bool{}
+	for _, row := range t.rows {
+		firsts[row.fields[0]] = true
+	}
+	lone := slices.ContainsFunc(t.rows, func(row record) bool { return len(row.fields) == 1 })
+	return lone && len(firsts) < len(t.rows) && !every(t.rows[1:], 0, isDigits)
+}
+
+// every reports whether all the records have a field in the column that passes.
+func every(rows []record, column int, passes func(string) bool) bool {
+	return !slices.ContainsFunc(rows, func(row record) bool { return column >= len(row.fields) || !passes(row.fields[column]) })
+}
+
+func describeDelimiter(delimiter byte) string {
+	switch delimiter {
+	case ',':
+		return "comma-separated"
+	case '\t':
+		return "tab-separated"
+	case ';':
+		return "semicolon-separated"
+	case '|':
+		return "pipe-separated"
+	case blanks:
+		return "blank-separated"
+	case oneColumn:
+		return "one column"
+	}
+	return fmt.Sprintf("separated by %q", delimiter)
+}

@@ -1,0 +1,12 @@
+// Package text reads edges and nodes from delimited text: CSV and its
+// relatives, and the edge lists of NetworkRepository, KONECT, SNAP and Matrix
+// Market, plain or compressed.
+//
+// A file passes through these stages:
+//
+//   - a stream undoes compression and decodes the bytes;
+//   - its head shows the delimiter, comments and header, which make a table;
+//   - a chunker cuts the rest between records, one worker at a time;
+//   - each worker's splitter finds the fields of a chunk, and its parser turns
+//     them, a column at a time, into batches whose cells point into the chunk.
+package text

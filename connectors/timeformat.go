@@ -1,0 +1,75 @@
+package connectors
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/itchyny/timefmt-go"
+)
+
+// formatted adds a text that is spelled as [TimeRules.Format] says. Dates in
+// ISO 8601 are read too, since the window's ends are given that way.
+func (r *TimeReader) formatted(text []byte) error {
+	if text = bytes.TrimSpace(text); IsMissing(string(text)) {
+		r.Missing()
+		return nil
+	}
+	date, err := readFormatted(string(text), r.Rules.Format)
+	if err == nil {
+		return r.addDate(date, text)
+	}
+	if date, ok := readYearFirst(text); ok && !yearThenDay.MatchString(r.Rules.Format) {
+		return r.addDate(date, text)
+	}
+	return fmt.Errorf("%.60q does not fit edges.time_format %q, whose fields are strftime's, such as %%d/%%m/%%Y: %.200s", text, r.Rules.Format, err)
+}
+
+// yearThenDay matches the formats that would read an ISO date another way.
+var yearThenDay = regexp.MustCompile(`^(%Y.%[de]|2006.0?2)`)
+
+// noZone marks a time that came without one. No real zone has its offset.
+var noZone = time.FixedZone("none", noZoneOffset)
+
+const noZoneOffset = 1
+
+// readFormatted takes a format with a % as strftime's, and any other as Go's.
+func readFormatted(text, format string) (dateTime, error) {
+	var parsed time.Time
+	var err error
+	if strings.Contains(format, "%") {
+		if parsed, err = timefmt.ParseInLocation(text, format, noZone); err != nil {
+			return dateTime{}, errors.Unwrap(err)
+		}
+		if rolledOver(parsed, text, format) {
+			return dateTime{}, errors.New("the month has no such day")
+		}
+	} else if parsed, err = time.ParseInLocation(format, text, noZone); err != nil {
+		return dateTime{}, err
+	}
+	date := dateTime{seconds: parsed.Unix(), nanoseconds: int64(parsed.Nanosecond()), zoned: true}
+	switch name, offset := parsed.Zone(); {
+	case parsed.Location() == noZone && !strings.Contains(format, "%s"):
+		date.seconds, date.zoned = date.seconds+noZoneOffset, false
+	case offset == 0 && name != "" && name != "UTC" && name != "GMT":
+		// Both parsers take a name that they do not know for UTC.
+		return dateTime{}, fmt.Errorf("%s may name several zones; write it in the format as it stands, and set timezone", name)
+	}
+	return date, nil
+}
+
+// rolledOver reports whether the text names a day such as 31 April, which the
+// parser turns into 1 May. The number of that day is then gone from the date.
+func rolledOver(parsed time.Time, text, format string) bool {
+	date := parsed.Day()
+	if date > 3 {
+		return false
+	}
+	named := date + parsed.AddDate(0, 0, -date).Day()
+	digits := strconv.Itoa(named)
+	return named <= 31 && strings.Contains(text, digits) && strings.Count(text, digits) > strings.Count(timefmt.Format(parsed, format), digits)
+}

@@ -1,0 +1,127 @@
+package connectors
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strconv"
+	"time"
+)
+
+// IsMissing reports whether a text is empty, or a program's word for no value.
+// It applies to times only: as a label, NA is a group.
+func IsMissing(text string) bool {
+	switch text {
+	case "", `\N`, "NULL", "null", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "None":
+		return true
+	}
+	return false
+}
+
+// Text adds a number or a date, as it is spelled in a file.
+func (r *TimeReader) Text(text []byte) error {
+	if r.Rules.Format != "" {
+		return r.formatted(text)
+	}
+	if len(text) < 5 || text[4] != '-' {
+		if number, ok := Digits(text); ok {
+			return r.Whole(int64(number))
+		}
+	}
+	if date, ok := readYearFirst(text); ok {
+		return r.addDate(date, text)
+	}
+	if trimmed := bytes.TrimSpace(text); len(trimmed) < len(text) {
+		return r.Text(trimmed)
+	}
+	if isNumber, err := r.number(text); isNumber {
+		return err
+	}
+	if IsMissing(string(text)) {
+		r.Missing()
+		return nil
+	}
+	if date, ok := r.spelled.read(text); ok {
+		return r.addDate(date, text)
+	}
+	return explainTime(text)
+}
+
+func (r *TimeReader) addDate(date dateTime, text []byte) error {
+	if !fitsTick(date.seconds+1, time.Second) || !fitsTick(date.seconds, time.Second) {
+		return fmt.Errorf("the time %.60q is %s", text, outOfRange)
+	}
+	nanoseconds := date.seconds*int64(time.Second) + date.nanoseconds
+	if date.zoned {
+		return r.Instant(nanoseconds, time.Nanosecond)
+	}
+	return r.WallClock(nanoseconds, time.Nanosecond)
+}
+
+// number adds a text that is a number with a sign, a fraction or an exponent.
+func (r *TimeReader) number(text []byte) (isNumber bool, err error) {
+	comma, whole := -1, true
+	for i, c := range text {
+		switch c {
+		case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', '+', '-':
+		case ',':
+			comma, whole = i, false
+		case '.', 'e', 'E':
+			whole = false
+		default:
+			return false, nil
+		}
+	}
+	if whole {
+		if number, err := strconv.ParseInt(string(text), 10, 64); err == nil {
+			return true, r.Whole(number)
+		}
+	}
+	if comma >= 0 {
+		if len(text)-comma == 4 && groupedThousands.Match(text) {
+			return true, fmt.Errorf("the comma in the time %q may mark thousands or decimals; save the times without separators, and with a decimal point", text)
+		}
+		var room [32]byte
+		text = append(room[:0], text...)
+		text[comma] = '.'
+	}
+	if number, err := strconv.ParseFloat(string(text), 64); err == nil {
+		return true, r.Fraction(number)
+	}
+	return false, nil
+}
+
+var (
+	groupedThousands = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([,.' \x{a0}\x{202f}]\d{3})+([.,]\d+)?$`)
+	yearLast         = regexp.MustCompile(`^\d\d?([-/.])\d\d?[-/.](\d{4}|\d\d)\b(,? \d\d?:\d\d)?(:\d\d)?( ?[AaPp][Mm])?`)
+	yearFirst        = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+)
+
+// explainTime says why a text could not be read as a time.
+func explainTime(text []byte) error {
+	// A day above 12 would settle one row, but its neighbours must be read alike.
+	if parts := yearLast.FindSubmatch(text); parts != nil {
+		mark, rest := string(parts[1]), "%Y"
+		if len(parts[2]) == 2 {
+			rest = "%y"
+		}
+		if clock := parts[3]; len(clock) > 0 {
+			rest += string(clock[:bytes.IndexByte(clock, ' ')]) + " %H:%M"
+		}
+		if len(parts[4]) > 0 {
+			rest += ":%S"
+		}
+		if half := parts[5]; len(half) > 0 {
+			rest = string(bytes.Replace([]byte(rest), []byte("%H"), []byte("%I"), 1)) + string(half[:len(half)-2]) + "%p"
+		}
+		return fmt.Errorf("dates like %.60q could be day-first or month-first; set edges.time_format to %q or %q",
+			text, "%d"+mark+"%m"+mark+rest, "%m"+mark+"%d"+mark+rest)
+	}
+	switch {
+	case groupedThousands.Match(text):
+		return fmt.Errorf("the time %.60q has thousands separators; save the times without them", text)
+	case yearFirst.Match(text):
+		return fmt.Errorf("%.60q is no valid date, clock and zone (Z, UTC or an offset such as +01:00); for another spelling, set edges.time_format", text)
+	}
+	return fmt.Errorf("%.60q is not a number or a date; set edges.time_format to its spelling, or edges.time to another column or none", text)
+}

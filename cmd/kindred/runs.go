@@ -47,9 +47,13 @@ func configuredGraph(settings *settingsFlags) (string, error) {
 	}
 	_, values, err := document.Record()
 	for _, recorded := range values {
-		if recorded.Key.Name == "graph" {
-			return recorded.Value, nil
+		if recorded.Key.Name != "graph" {
+			continue
 		}
+		if recorded.Value == "" {
+			return "", errors.New("graph is empty; set the variable that it uses, or leave it out to mean every graph")
+		}
+		return recorded.Value, nil
 	}
 	return "", err
 }

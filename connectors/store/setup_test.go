@@ -19,7 +19,23 @@ import (
 // TestStore runs every behaviour on each database. One server serves them all.
 func TestStore(t *testing.T) {
 	behaviours := map[string]func(*testing.T, config.Results){
-		"round trip": testRoundTrip,
+		"layout":            testLayout,
+		"round trip":        testRoundTrip,
+		"indexes":           testIndexes,
+		"re-ranking":        testReranking,
+		"judge":             testJudge,
+		"failed run":        testFailedRun,
+		"references":        testReferences,
+		"publish":           testPublish,
+		"prune":             testPrune,
+		"no store":          testNoStore,
+		"versions":          testVersions,
+		"simultaneous runs": testSimultaneousRuns,
+		"polling reader":    testPollingReader,
+		"slow reader":       testSlowReader,
+		"cancelled wait":    testCancelledWait,
+		"killed":            testKilled,
+		"lapsed lease":      testLapsedLease,
 	}
 	each := func(t *testing.T, place func(*testing.T) config.Results) {
 		for name, behaviour := range behaviours {
@@ -30,6 +46,7 @@ func TestStore(t *testing.T) {
 	t.Run("Postgres", func(t *testing.T) {
 		server := pgtest.Start(t)
 		each(t, func(t *testing.T) config.Results { return config.Results{To: server.NewDatabase(t), Schema: "kindred"} })
+		testPostgresOnly(t, server)
 	})
 }
 

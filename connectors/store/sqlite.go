@@ -35,6 +35,10 @@ var errForeignFile = errors.New("the file is not a Kindred results database, and
 type sqliteDialect struct{ path string }
 
 func newSQLite(path string) (dialect, error) {
+	// The log lies beside the file itself, not beside a link to it.
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
 	path, err := filepath.Abs(path)
 	return sqliteDialect{path}, err
 }

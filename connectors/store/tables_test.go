@@ -2,6 +2,8 @@ package store
 
 import (
 	"fmt"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
 	"github.com/kindred/kindred/schemas/schemastest"
 )
@@ -82,4 +85,117 @@ func testRoundTrip(t *testing.T, results config.Results) {
 	}
 	wantViewsToShow(t, newConsumer(t, results), record)
 	wantStates(t, s, "c complete, b complete*, a complete, d complete*")
+}
+
+// testLayout holds each database's migrations in step with the schemas package.
+func testLayout(t *testing.T, results config.Results) {
+	mustOpen(t, results, Write)
+	reader := newConsumer(t, results)
+	columns := `select name, lower(type), iif("notnull", 'NO', 'YES') from pragma_table_info($1)`
+	tables := `select name from sqlite_schema where type = 'table' order by 1`
+	types := map[schemas.FieldType]string{schemas.IntegerField: "integer", schemas.RealField: "real", schemas.BooleanField: "integer"}
+	if config.IsPostgres(results.To) {
+		columns = `select column_name::text, udt_name::text, is_nullable::text from information_schema.columns
+			where table_schema = 'kindred' and table_name = $1 order by ordinal_position`
+		tables = `select tablename::text from pg_tables where schemaname = 'kindred' order by tablename`
+		types = map[schemas.FieldType]string{
+			schemas.IntegerField: "int8", schemas.RealField: "float8", schemas.BooleanField: "bool",
+			schemas.DateField: "date", schemas.TimestampField: "timestamptz", schemas.JSONField: "jsonb",
+		}
+	}
+	stored := []schemas.Table{schemas.RunsTable}
+	for _, table := range schemas.ResultTables {
+		stored = append(stored, table.Stored())
+	}
+	names := []string{"documents", "kindred_migrations", "leases", "publications", "published"}
+	for _, table := range stored {
+		var want []string
+		for _, field := range table.Fields {
+			sqlType, special := types[field.Type]
+			if !special {
+				sqlType = "text"
+			}
+			want = append(want, fmt.Sprint(field.Name, " ", sqlType, " ", map[bool]string{true: "YES", false: "NO"}[field.Nullable]))
+		}
+		if diff := cmp.Diff(want, strings.Split(reader.text(columns, table.Name), ", ")); diff != "" {
+			t.Errorf("%s:\n%s", table.Name, diff)
+		}
+		names = append(names, table.Name)
+	}
+	slices.Sort(names)
+	reader.want(tables, strings.Join(names, ", "))
+	page := resultsPage(t)
+	for _, name := range names {
+		if !strings.Contains(page, "`"+name+"`") {
+			t.Errorf("the page on results lacks the table %s", name)
+		}
+	}
+}
+
+func resultsPage(t *testing.T) string {
+	page, err := os.ReadFile("../../docs/results.md")
+	must(t, err)
+	return string(page)
+}
+
+// documentedQuery makes the candidates table and returns the page's query on it.
+func documentedQuery(t *testing.T, reader consumer) string {
+	reader.do(`create table candidates (viewer_id integer, viewer_label text, candidate_id text, candidate_label text, degree integer, score double precision)`)
+	_, query, _ := strings.Cut(resultsPage(t), "```sql\n")
+	query, _, _ = strings.Cut(query, "```")
+	return query
+}
+
+func testReranking(t *testing.T, results config.Results) {
+	s, reader := mustOpen(t, results, Write), newConsumer(t, results)
+	query := documentedQuery(t, reader)
+	reader.do(`insert into candidates values
+		(1, 'NO', 'ada', 'SE', 0, 10), (1, 'NO', 'bo', 'FR', 9, 60), (1, 'NO', 'cy', 'NO', 10, 16), (1, 'NO', 'di', 'XX', 5000, 50),
+		(2, 'FR', 'ada', 'SE', 0, 10), (3, null, 'bo', 'FR', 9, 60)`)
+	reader.want(query, "1 bo 60, 1 di 50, 1 cy 16, 1 ada 10, 2 ada 10, 3 bo 60")
+
+	tuned := func(id, graph string, scale float64) *Record {
+		record := schemastest.Record(id, graph, "2027-01-01")
+		tuning := record.Result.Tuning
+		tuning.Groups = []schemas.LabelGroup{{Label: "FR", Group: "FR"}, {Label: "NO", Group: "nordics"}, {Label: "SE", Group: "nordics"}}
+		tuning.Pairs = []kpa.TuningPair{
+			{SourceGroup: "FR", TargetGroup: "FR", Multiplier: 1.5 * scale},
+			{SourceGroup: "FR", TargetGroup: "nordics", Multiplier: 0.5 * scale},
+			{SourceGroup: "nordics", TargetGroup: "FR", Multiplier: 0.25 * scale},
+			{SourceGroup: "nordics", TargetGroup: "nordics", Multiplier: 3 * scale},
+		}
+		tuning.Degrees = []kpa.TuningDegree{
+			{DegreeTo: new(int64(2)), Weight: 2}, {DegreeFrom: 2, DegreeTo: new(int64(10)), Weight: 1}, {DegreeFrom: 10, Weight: 0.5},
+		}
+		return record
+	}
+	save(t, s, tuned("replaced", "follows_country", 7), always)
+	save(t, s, tuned("published", "follows_country", 1), always)
+	save(t, s, tuned("ad-hoc", "follows_country", 11), nil)
+	save(t, s, tuned("other", "likes_country", 13), always)
+	// ada 10·3·2, di 50·1·½, cy 16·3·½, bo 60·¼·1; then ada 10·½·2; then bo 60·1·1.
+	reader.want(query, "1 ada 60, 1 di 25, 1 cy 24, 1 bo 15, 2 ada 10, 3 bo 60")
+	reader.want(`select count(*) from current_estimates where graph = 'follows_country' and as_of = '2027-01-01'
+		and method = 'historical' and parameter = 'theta' and group_name is null`, "1")
+}
+
+// testIndexes checks that no view reads the rows of other runs.
+func testIndexes(t *testing.T, results config.Results) {
+	mustOpen(t, results, Write)
+	reader := newConsumer(t, results)
+	reader.SetMaxOpenConns(1)
+	explain, scan := "explain query plan ", regexp.MustCompile(`SCAN t\b|AUTOMATIC|MATERIALIZE`)
+	if config.IsPostgres(results.To) {
+		reader.do(`set enable_seqscan = off`)
+		explain, scan = "explain ", regexp.MustCompile(`Seq Scan on \w+ t`)
+	}
+	queries := []string{documentedQuery(t, reader)}
+	for _, table := range views() {
+		queries = append(queries, "select * from current_"+table.Name, "select * from current_"+table.Name+" where graph = 'g'")
+	}
+	for _, query := range queries {
+		if plan := reader.text(explain + query); scan.MatchString(plan) {
+			t.Errorf("%s\nis planned as %s", query, plan)
+		}
+	}
 }

@@ -15,7 +15,7 @@ import (
 // Begin stores a run as running, and keeps showing that it is alive until it
 // is finished or the store is closed.
 func (s *Store) Begin(ctx context.Context, run *schemas.Run) error {
-	run.Status = schemas.Running
+	run.Status, run.FinishedAt = schemas.Running, nil
 	holder := s.heartbeat.start(s.renewLeases)
 	return s.transact(ctx, writing, func(tx *transaction) error {
 		if err := tx.putRun(&Record{Run: *run}); err != nil {

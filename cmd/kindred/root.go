@@ -31,7 +31,7 @@ Exit status: 0 done, 1 failed, 2 bad usage or config, 3 a data check failed.`,
 	}
 	root.AddCommand(
 		newRunsCommand(), newShowCommand(), newCompareCommand(), newPublishCommand(), newPruneCommand(), newMigrateCommand(),
-		newSimulateCommand(),
+		newReportCommand(), newSimulateCommand(),
 	)
 	return root
 }

@@ -21,66 +21,98 @@ func Of(result *schemas.Result) (findings []string) {
 	return findings
 }
 
-// significance is the p-value under which a test counts as evidence.
-const significance = 0.05
+// Theta is the θ to show first, with the p-value of θ = 1: the historical one
+// if it has a value. Its status is empty if no step estimated θ.
+func Theta(result *schemas.Result) (theta kpa.Estimate, pValue *float64) {
+	switch historical, snapshot := result.Historical, result.Snapshot; {
+	case historical != nil && (historical.Theta.Value != nil || snapshot == nil):
+		return historical.Theta, historical.HomophilyPValue
+	case snapshot != nil:
+		return snapshot.Theta, snapshot.HomophilyPValue
+	}
+	return kpa.Estimate{}, nil
+}
 
 // Homophily says what θ means for this graph.
 func Homophily(result *schemas.Result) string {
-	var theta kpa.Estimate
-	var pValue, assortativity *float64
-	if snapshot := result.Snapshot; snapshot != nil {
-		theta, pValue, assortativity = snapshot.Theta, snapshot.HomophilyPValue, snapshot.Assortativity
+	const (
+		significance    = 0.05
+		clearlyNegative = -0.05
+		byPopularity    = "they would if only popularity mattered"
+	)
+	theta, pValue := Theta(result)
+	var assortativity float64
+	if result.Snapshot != nil && result.Snapshot.Assortativity != nil {
+		assortativity = *result.Snapshot.Assortativity
 	}
-	if historical := result.Historical; historical != nil && (historical.Theta.Value != nil || result.Snapshot == nil) {
-		theta, pValue = historical.Theta, historical.HomophilyPValue
-	}
-	const clearlyNegative = -0.05
 	switch {
 	case theta.Status == "":
 		return ""
 	case theta.Value == nil:
 		return fmt.Sprintf("Homophily cannot be measured: %s.", theta.Reason)
-	case *theta.Value == 1 && assortativity != nil && *assortativity < clearlyNegative:
-		return fmt.Sprintf("No homophily: members link to other groups more often than popularity alone would have them do (θ is at its limit of 1; assortativity is %.2f).", *assortativity)
+	case *theta.Value == 1 && assortativity < clearlyNegative:
+		return fmt.Sprintf("No homophily: members link to other groups more often than %s (θ is at its limit of 1; assortativity is %.2f).", byPopularity, assortativity)
 	case *theta.Value == 1:
-		return "No homophily: members link to other groups as often as popularity alone would have them do (θ = 1)."
+		return fmt.Sprintf("No homophily: members link to other groups as often as %s (θ = 1).", byPopularity)
 	case *theta.Value == 0:
 		return "The groups are fully apart: no link crosses from one to another (θ = 0)."
 	}
-	strength := "Strong"
+	strength, doubt := "Strong", ""
 	switch {
 	case pValue != nil && *pValue >= significance:
-		strength = "No clear"
+		strength, doubt = "No clear", ", a gap that could be chance"
 	case *theta.Value >= 0.8:
 		strength = "Mild"
 	case *theta.Value >= 0.4:
 		strength = "Moderate"
 	}
-	return fmt.Sprintf("%s homophily: members link to other groups %.3g%% as often as popularity alone would have them do (θ = %.3f).",
-		strength, 100**theta.Value, *theta.Value)
+	return fmt.Sprintf("%s homophily: members link to other groups %s as often as %s%s (θ = %.3f).",
+		strength, Percent(*theta.Value), byPopularity, doubt, *theta.Value)
+}
+
+// Percent spells a share to a tenth of a percent, and never rounds one that is
+// strictly between 0 and 1 to either.
+func Percent(share float64) string {
+	switch {
+	case share > 0 && share < 0.001:
+		return "under 0.1%"
+	case share < 1 && share > 0.999:
+		return "over 99.9%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
+
+// LatestChange returns the last accepted change, with the θ of the segments on
+// either side; nil if none was accepted.
+func LatestChange(result *schemas.Result) *kpa.Split {
+	points := result.ChangePoint
+	if points == nil || len(points.Changes) == 0 {
+		return nil
+	}
+	last := len(points.Changes) - 1
+	change := points.Changes[last]
+	if before, after := points.Segments[last].Theta.Value, points.Segments[last+1].Theta.Value; before != nil && after != nil {
+		change.ThetaBefore, change.ThetaAfter = before, after
+	}
+	return &change
 }
 
 // Change says whether θ has changed, and when it last did.
 func Change(result *schemas.Result) string {
-	points := result.ChangePoint
+	points, change := result.ChangePoint, LatestChange(result)
 	switch {
 	case points == nil || points.Status == kpa.Undefined:
 		return ""
-	case len(points.Changes) == 0:
+	case change == nil:
 		return "There is no clear sign that homophily changed over time."
 	}
-	last := len(points.Changes) - 1
-	before, after := points.Segments[last].Theta.Value, points.Segments[last+1].Theta.Value
-	if before == nil || after == nil {
-		before, after = points.Changes[last].ThetaBefore, points.Changes[last].ThetaAfter
-	}
 	direction := "stronger"
-	if *after > *before {
+	if *change.ThetaAfter > *change.ThetaBefore {
 		direction = "weaker"
 	}
-	finding := fmt.Sprintf("Homophily became %s %s: θ went from %.3f to %.3f.", direction, When(points.Changes[last].Time), *before, *after)
-	if last > 0 {
-		finding += fmt.Sprintf(" It is the latest of %d changes.", last+1)
+	finding := fmt.Sprintf("Homophily became %s %s: θ went from %.3f to %.3f.", direction, When(change.Time), *change.ThetaBefore, *change.ThetaAfter)
+	if len(points.Changes) > 1 {
+		finding += fmt.Sprintf(" It is the latest of %d changes.", len(points.Changes))
 	}
 	return finding
 }
@@ -93,25 +125,33 @@ func When(moment kpa.Moment) string {
 	return "at time " + string(moment)
 }
 
+// Alpha is the α to show first: the historical one, or else a tree's snapshot
+// one. It is nil if neither can be trusted.
+func Alpha(result *schemas.Result) *kpa.Estimate {
+	switch fit := result.Attachment; {
+	case fit != nil && fit.HistoricalAlpha.Status == kpa.OK:
+		return &fit.HistoricalAlpha
+	case fit != nil && fit.Alpha.Status == kpa.OK:
+		return &fit.Alpha
+	}
+	return nil
+}
+
 // Attachment says how strongly the popular get more popular.
 func Attachment(result *schemas.Result) string {
-	if result.Attachment == nil {
-		return ""
-	}
-	alpha := result.Attachment.HistoricalAlpha
-	if alpha.Status != kpa.OK {
-		alpha = result.Attachment.Alpha
-	}
+	alpha := Alpha(result)
 	switch {
-	case alpha.Status != kpa.OK && result.Input.NewestEdge == "":
+	case result.Attachment == nil:
+		return ""
+	case alpha == nil && result.Input.NewestEdge == "" && result.Input.Edges > 0:
 		return "Whether the popular get more popular cannot be told reliably from this graph without the times of its edges."
-	case alpha.Status != kpa.OK:
+	case alpha == nil:
 		return fmt.Sprintf("Whether the popular get more popular cannot be told reliably: %s.", result.Attachment.HistoricalAlpha.Reason)
 	}
 	verdict := "The popular get more popular"
 	switch {
 	case alpha.High != nil && *alpha.High < 0:
-		verdict = "Popularity puts new links off"
+		verdict = "New links favour the less popular"
 	case alpha.Low == nil || *alpha.Low <= 0:
 		verdict = "Popularity has no clear pull"
 	}

@@ -1,0 +1,85 @@
+// Package chart draws the report's three kinds of chart with gonum/plot, as SVG
+// to set inside an HTML page. A label may hold any printable text, and a point
+// that its axes cannot place is left out.
+package chart
+
+import (
+	"fmt"
+	"html/template"
+	"image/color"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Chart is an [XY], [Bars] or [HeatMap].
+type Chart interface {
+	// SVG draws the chart at most width CSS pixels wide.
+	SVG(width float64) template.HTML
+	// Legend is for the page to show, where it can wrap.
+	Legend() []Key
+}
+
+// Key is one entry of a legend.
+type Key struct {
+	Name  string
+	Color Color
+	Style Style
+}
+
+// Color is written as in CSS: 0xRRGGBB.
+type Color uint32
+
+// The colours of data, from Okabe and Ito's set for colour-blind readers.
+const (
+	Blue   Color = 0x0072b2
+	Orange Color = 0xd55e00
+	Green  Color = 0x009e73
+	Grey   Color = 0x8b949e
+)
+
+const (
+	white Color = 0xffffff
+	faint Color = 0xe6e9ed
+	muted Color = 0x57606a
+	ink   Color = 0x1c2530
+)
+
+// RGBA implements color.Color.
+func (c Color) RGBA() (r, g, b, a uint32) { return c.withAlpha(0xff).RGBA() }
+
+func (c Color) withAlpha(alpha uint8) color.NRGBA {
+	return color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: alpha}
+}
+
+// Hex spells the colour as #rrggbb.
+func (c Color) Hex() string { return fmt.Sprintf("#%06x", uint32(c)) }
+
+// newPlot returns a plot with no axis lines or tick marks.
+func newPlot(xTitle, yTitle string) *plot.Plot {
+	p := plot.New()
+	p.BackgroundColor = nil
+	p.X.Label.Text, p.Y.Label.Text = xTitle, yTitle
+	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+		axis.Width, axis.Tick.Length, axis.Padding, axis.Label.Padding = 0, 0, 5, 6
+		axis.Label.TextStyle = lettering(muted, fontSize, draw.XCenter, draw.YBottom)
+		axis.Tick.Label = lettering(muted, fontSize, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign)
+	}
+	return p
+}
+
+func render(p *plot.Plot, width, height float64) template.HTML {
+	const margin = 4
+	canvas := vgsvg.New(vg.Length(width), vg.Length(height))
+	p.Draw(draw.Crop(draw.New(canvas), margin, -margin, margin, -margin))
+	var document strings.Builder
+	_, _ = canvas.WriteTo(&document) // A strings.Builder never fails.
+
+	// The page sizes the chart and names its font. The canvas has escaped all text.
+	_, drawing, _ := strings.Cut(document.String(), "<g ")
+	drawing = strings.ReplaceAll(drawing, "\n\t"+`style="font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`, ` style="`)
+	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %.0f %.0f" style="max-width:%.0fpx"><g %s`, width, height, 1.3*width, drawing))
+}

@@ -1,0 +1,146 @@
+package chart
+
+import (
+	"html/template"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// XY is a chart of points and lines. Later series lie on top.
+type XY struct {
+	X, Y   Axis
+	Series []Series
+}
+
+// Series is points drawn alike.
+type Series struct {
+	// Name is its entry in the legend; empty for none.
+	Name   string
+	Color  Color
+	Style  Style
+	Points []Point
+	// Backdrop series are cut off at the chart's edge, where others move it.
+	Backdrop bool
+}
+
+// Point is a value and, if High is above Low, its interval.
+type Point struct{ X, Y, Low, High float64 }
+
+// Style is how a series is drawn. The page uses it as a CSS class.
+type Style string
+
+// The styles.
+const (
+	Dots   Style = "dots" // with a whisker for each interval
+	Band   Style = "band" // a line inside its intervals
+	Line   Style = "line"
+	Dashed Style = "dashed"
+	Dotted Style = "dotted"
+	Rule   Style = "rule"  // an upright line at each X
+	Block  Style = "block" // only in legends: a bar or a cell
+)
+
+// Legend implements [Chart].
+func (c XY) Legend() (keys []Key) {
+	for _, series := range c.Series {
+		if series.Name != "" && len(series.Points) > 0 {
+			keys = append(keys, Key{series.Name, series.Color, series.Style})
+		}
+	}
+	return keys
+}
+
+// SVG implements [Chart].
+func (c XY) SVG(width float64) template.HTML {
+	height := min(0.8*width, 300)
+	p := newPlot(c.X.Title, c.Y.Title)
+	xs, ys := c.inView()
+	c.X.lay(&p.X, xs, width-60, func(label string) float64 { return textWidth(label, fontSize) + 18 })
+	c.Y.lay(&p.Y, ys, height-50, func(string) float64 { return 2.2 * fontSize })
+	x, y := p.X, p.Y
+
+	hairline := draw.LineStyle{Color: faint, Width: 1}
+	p.Add(&plotter.Grid{Vertical: hairline, Horizontal: hairline})
+	radius := vg.Length(min(3.2, width/85))
+	for _, series := range c.Series {
+		if series.Style != Rule {
+			series.Points = c.placed(series.Points)
+		}
+		p.Add(series.plotters(y.Min, y.Max, radius)...)
+	}
+	p.X, p.Y = x, y // Add has widened them to the backdrops.
+	return render(p, width, height)
+}
+
+func (c XY) placed(points []Point) []Point {
+	return slices.DeleteFunc(slices.Clone(points), func(point Point) bool {
+		return !c.X.Scale.places(point.X) || !c.Y.Scale.places(point.Y)
+	})
+}
+
+func (c XY) inView() (xs, ys []float64) {
+	for _, series := range c.Series {
+		if series.Backdrop || series.Style == Rule {
+			continue
+		}
+		for _, point := range c.placed(series.Points) {
+			xs, ys = append(xs, point.X), append(ys, point.Y)
+			// On a log scale one thin sample's interval could span the chart.
+			if point.High > point.Low && !c.Y.Scale.isLog() {
+				ys = append(ys, point.Low, point.High)
+			}
+		}
+	}
+	return xs, ys
+}
+
+// plotters draws the series on a chart whose y axis runs from bottom to top.
+func (s Series) plotters(bottom, top float64, radius vg.Length) (plotters []plot.Plotter) {
+	var values, lows, highs plotter.XYs
+	for _, point := range s.Points {
+		if point.High <= point.Low {
+			point.Low, point.High = point.Y, point.Y
+		}
+		values = append(values, plotter.XY{X: point.X, Y: point.Y})
+		lows = append(lows, plotter.XY{X: point.X, Y: min(max(point.Low, bottom), top)})
+		highs = append(highs, plotter.XY{X: point.X, Y: min(max(point.High, bottom), top)})
+	}
+	line := func(through plotter.XYs, width vg.Length, dashes ...vg.Length) {
+		plotters = append(plotters, &plotter.Line{XYs: through, LineStyle: draw.LineStyle{Color: s.Color, Width: width, Dashes: dashes}})
+	}
+	dots := func() {
+		plotters = append(plotters, &plotter.Scatter{XYs: values, GlyphStyle: draw.GlyphStyle{Color: s.Color, Radius: radius, Shape: draw.CircleGlyph{}}})
+	}
+	switch {
+	case len(values) == 0:
+	case s.Style == Rule:
+		for _, at := range values {
+			line(plotter.XYs{{X: at.X, Y: bottom}, {X: at.X, Y: top}}, 1.2, 4, 3)
+		}
+	case s.Style == Dots || len(values) == 1 && !s.Backdrop:
+		for i := range values {
+			if highs[i].Y > lows[i].Y {
+				line(plotter.XYs{lows[i], highs[i]}, 1.3)
+			}
+		}
+		dots()
+	case s.Style == Band:
+		slices.Reverse(highs)
+		plotters = append(plotters, &plotter.Polygon{XYs: []plotter.XYs{slices.Concat(lows, highs)}, Color: s.Color.withAlpha(0x33)})
+		line(values, 1.8)
+		if len(values) <= 31 {
+			dots()
+		}
+	case s.Style == Dashed:
+		line(values, 2, 7, 4)
+	case s.Style == Dotted:
+		line(values, 1.6, 2, 3)
+	default:
+		line(values, 2.2)
+	}
+	return plotters
+}

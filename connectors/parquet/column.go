@@ -1,0 +1,151 @@
+package parquet
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/schemas"
+)
+
+// columnReader fills one role of a worker's batches. Its errors name the place.
+type columnReader interface {
+	// start moves to the first row of a span.
+	start(file io.ReaderAt, span *span) error
+	// ready returns how many rows are left in the page, turning it if none are.
+	ready() (int, error)
+	// fill adds the next batch.Rows rows, which must be ready.
+	fill(batch *schemas.Batch) error
+}
+
+// item is what a value becomes in a batch.
+type item interface{ schemas.Cell | kpa.Tick }
+
+// converter turns a field's values into items.
+type converter[T item] interface {
+	// convert fills items from the next values. On an error it returns the
+	// index of the value at fault.
+	convert(items []T, field *field, values *plain) (int, error)
+	// lend puts items, which the last convert made, in a batch.
+	lend(items []T, batch *schemas.Batch)
+}
+
+// column converts a dictionary once, and other values batch by batch.
+type column[T item] struct {
+	role schemas.Role
+	null T
+	// The dictionary has a converter of its own, since its text must last.
+	ofValues, ofDictionary converter[T]
+
+	span  *span
+	field *field
+	pages pageReader
+	page  page
+	// row is the next row of the row group.
+	row        int64
+	dictionary []T
+	items      [batchRows]T
+	levels     [batchRows]uint32
+	indexes    [batchRows]uint32
+}
+
+func newColumn[T item](role schemas.Role, null T, ofValues, ofDictionary converter[T]) *column[T] {
+	return &column[T]{role: role, null: null, ofValues: ofValues, ofDictionary: ofDictionary}
+}
+
+func (c *column[T]) start(file io.ReaderAt, span *span) error {
+	c.span, c.field = span, span.part.chosen[c.role]
+	c.dictionary, c.page.rows, c.row = c.dictionary[:0], 0, span.from
+	if err := c.pages.start(file, span, c.field); err != nil {
+		return fmt.Errorf("%s: %w", c.groupPlace(), err)
+	}
+	if _, err := c.ready(); err != nil {
+		return err
+	}
+	var passed schemas.Batch
+	for c.row = c.page.first; c.row < span.from; {
+		passed.Rows = int(min(span.from-c.row, batchRows))
+		if err := c.fill(&passed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *column[T]) ready() (rows int, err error) {
+	if c.page.rows == 0 {
+		defer blame(c.groupPlace(), &err)
+		err = c.pages.read(&c.page, c.row, c.setDictionary)
+	}
+	return c.page.rows, err
+}
+
+func (c *column[T]) setDictionary(values plain, count int) error {
+	c.dictionary = slices.Grow(c.dictionary[:0], count)[:count]
+	_, err := c.ofDictionary.convert(c.dictionary, c.field, &values)
+	return err
+}
+
+func (c *column[T]) fill(batch *schemas.Batch) error {
+	items := c.items[:batch.Rows]
+	levels, present, err := c.page.definitions(c.levels[:batch.Rows])
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.groupPlace(), err)
+	}
+	converter := c.ofValues
+	if c.page.indexed {
+		converter = c.ofDictionary
+		if err := c.lookUp(items[:present]); err != nil {
+			return fmt.Errorf("%s: %w", c.groupPlace(), err)
+		}
+	} else if value, err := converter.convert(items[:present], c.field, &c.page.values); err != nil {
+		origin := schemas.Origin{Name: c.span.part.path, First: c.span.inPart + c.row + 1}
+		return fmt.Errorf("%s, column %q: %w", origin.Place(rowOf(value, levels)), c.field.name, err)
+	}
+	spread(items, present, levels, c.null)
+	converter.lend(items, batch)
+	c.page.rows -= batch.Rows
+	c.row += int64(batch.Rows)
+	return nil
+}
+
+func (c *column[T]) lookUp(items []T) error {
+	indexes, dictionary := c.indexes[:len(items)], c.dictionary
+	if err := c.page.indexes.read(indexes); err != nil {
+		return err
+	}
+	for i, index := range indexes {
+		if int(index) >= len(dictionary) {
+			return damaged("a page asks for entry %d of a dictionary of %d", index, len(dictionary))
+		}
+		items[i] = dictionary[index]
+	}
+	return nil
+}
+
+// spread moves the items that are present to their rows, with nulls between.
+func spread[T item](items []T, present int, levels []uint32, null T) {
+	for row := len(items) - 1; row >= present; row-- {
+		if levels[row] == 0 {
+			items[row] = null
+		} else {
+			present--
+			items[row] = items[present]
+		}
+	}
+}
+
+// rowOf returns the row of a batch that holds its nth value.
+func rowOf(n int, levels []uint32) int {
+	for row, level := range levels {
+		if n -= int(level); n < 0 {
+			return row
+		}
+	}
+	return n
+}
+
+func (c *column[T]) groupPlace() string {
+	return fmt.Sprintf("%s, row group %d, column %q", c.span.part.path, c.span.group+1, c.field.name)
+}

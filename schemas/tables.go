@@ -171,7 +171,7 @@ func appendCells(cells Row, value reflect.Value) Row {
 	if value.Type() == reflect.TypeFor[time.Time]() {
 		return append(cells, Timestamp(value.Interface().(time.Time)))
 	}
-	for i := range value.NumField() {
+	for i := range value.NumField() { //nolint:modernize // Fields would decode the type anew for every row.
 		cells = appendCells(cells, value.Field(i))
 	}
 	return cells

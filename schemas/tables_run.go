@@ -122,7 +122,7 @@ type settingRow struct {
 
 func settingRows(record *Record) (rows []settingRow) {
 	for _, setting := range record.Run.Settings {
-		rows = append(rows, settingRow{setting.Key, setting.Value, setting.Defining})
+		rows = append(rows, settingRow(setting))
 	}
 	return rows
 }

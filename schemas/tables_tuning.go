@@ -33,7 +33,7 @@ type tuningGroupRow struct {
 
 func tuningGroupRows(t *Tuning) (rows []tuningGroupRow) {
 	for _, entry := range t.Groups {
-		rows = append(rows, tuningGroupRow{entry.Label, entry.Group})
+		rows = append(rows, tuningGroupRow(entry))
 	}
 	return rows
 }

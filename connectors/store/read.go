@@ -125,10 +125,10 @@ func (t *transaction) record(where, arg string) (*Record, error) {
 	}
 	record := &Record{Run: runs[0]}
 	var document []byte
-	if err := t.row(`select coalesce(result, 'null') from documents where run_id = $1`, record.Run.ID).Scan(&document); err != nil {
+	if err := t.row(`select result from documents where run_id = $1`, record.Run.ID).Scan(&document); err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(document, &record.Result); err != nil {
+	if record.Result, err = unpackResult(document); err != nil {
 		return nil, fmt.Errorf("reading run %s: %w", record.Run.ID, err)
 	}
 	return record, nil

@@ -47,6 +47,7 @@ func testFailedRun(t *testing.T, results config.Results) {
 	if loaded.Result != nil || loaded.Run.Reason != "bad row \uFFFD\uFFFD" || loaded.Run.AsOf != nil || loaded.Run.FinishedAt == nil {
 		t.Errorf("got %+v", loaded)
 	}
+	newConsumer(t, results).want(`select count(result) from documents`, "0")
 	_, err = s.Load(t.Context(), "")
 	wantError(t, err, "no run with results")
 }

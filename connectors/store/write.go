@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -8,6 +9,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/kindred/kindred/schemas"
 )
@@ -86,15 +89,31 @@ func (s *Store) putRecord(tx *transaction, record *Record) error {
 	if err := tx.putRun(record); err != nil {
 		return err
 	}
+	var document []byte
+	var packing errgroup.Group
+	packing.Go(func() (err error) {
+		document, err = packResult(record.Result)
+		return err
+	})
+	if err := cmp.Or(s.putTables(tx, record), packing.Wait()); err != nil {
+		return err
+	}
+	if err := tx.exec(`update documents set result = $1 where run_id = $2`, document, record.Run.ID); err != nil {
+		return err
+	}
+	return tx.exec(`delete from leases where run_id = $1`, record.Run.ID)
+}
+
+func (s *Store) putTables(tx *transaction, record *Record) error {
 	for _, table := range schemas.ResultTables {
 		if err := s.dialect.insert(tx, table.Stored(), record); err != nil {
 			return fmt.Errorf("writing %s: %w", table.Name, err)
 		}
 	}
-	return tx.exec(`delete from leases where run_id = $1`, record.Run.ID)
+	return nil
 }
 
-// putRun adds or replaces a run's row and its documents.
+// putRun adds or replaces a run's row and its document.
 func (t *transaction) putRun(record *Record) error {
 	var cells []any
 	for row := range schemas.RunsTable.Rows(record) {
@@ -107,15 +126,7 @@ func (t *transaction) putRun(record *Record) error {
 	if err != nil {
 		return err
 	}
-	var result *string
-	if record.Result != nil {
-		document, err := json.Marshal(record.Result)
-		if err != nil {
-			return err
-		}
-		result = new(string(document))
-	}
-	return t.exec(upsert("documents", "run_id", "run_id", "run", "result"), record.Run.ID, string(run), result)
+	return t.exec(upsert("documents", "run_id", "run_id", "run"), record.Run.ID, string(run))
 }
 
 // upsert spells a statement that takes one argument for each column.

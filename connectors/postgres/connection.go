@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"regexp"
 	"slices"
@@ -43,11 +44,24 @@ func ConnConfig(url string) (*pgx.ConnConfig, error) {
 	settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, connectTimeout)
 	settings.RuntimeParams["application_name"] = cmp.Or(settings.RuntimeParams["application_name"], "kindred")
 	settings.RuntimeParams["client_encoding"] = "UTF8"
-	settings.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
-		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: cancelTimeout}
-	}
+	settings.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler { return canceller{conn} }
 	return settings, nil
 }
+
+// canceller cancels a query on the server when its context ends. Unlike pgx's
+// own, it waits for the request to be answered: hanging up on one can crash
+// PgBouncer 1.18.
+type canceller struct{ conn *pgconn.PgConn }
+
+func (c canceller) HandleCancel(ended context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ended), cancelTimeout)
+	defer cancel()
+	// If the request fails, the deadline breaks the connection instead.
+	_ = c.conn.Conn().SetDeadline(time.Now().Add(cancelTimeout))
+	_ = c.conn.CancelRequest(ctx)
+}
+
+func (c canceller) HandleUnwatchAfterCancel() { _ = c.conn.Conn().SetDeadline(time.Time{}) }
 
 func invalidURL(cause string) error {
 	return errors.New("invalid Postgres URL: " + cause + "; write postgres://user:password@host:port/database?name=value, " +

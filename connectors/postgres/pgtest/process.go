@@ -1,7 +1,6 @@
 package pgtest
 
 import (
-	"bytes"
 	"errors"
 	"os"
 	"os/exec"
@@ -86,6 +85,9 @@ func run(t testing.TB, folder, program string, arguments ...string) {
 // signal that stops the server, and the command.
 const watchdog = `folder=$1 signal=$2; shift 2; "$@" & read -r _; kill -s "$signal" $! 2>&-; wait; rm -rf "$folder"`
 
+// logTail is how many bytes of a server's log a failed test shows.
+const logTail = 2000
+
 // serve runs a server until the test ends, and waits for it to answer at url.
 func serve(t testing.TB, folder, url, signal, program string, arguments ...string) {
 	t.Helper()
@@ -104,6 +106,10 @@ func serve(t testing.TB, folder, url, signal, program string, arguments ...strin
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
+		if t.Failed() {
+			output, _ := os.ReadFile(log.Name())
+			t.Logf("the log of %s ends:\n%s", program, output[max(0, len(output)-logTail):])
+		}
 		if err := errors.Join(leash.Close(), cmd.Wait()); err != nil {
 			t.Errorf("stopping %s: %v", program, err)
 		}
@@ -114,8 +120,7 @@ func serve(t testing.TB, folder, url, signal, program string, arguments ...strin
 			return
 		}
 		if time.Now().After(deadline) {
-			output, _ := os.ReadFile(log.Name())
-			t.Fatalf("%s did not start: %v\n%s", program, err, bytes.TrimSpace(output))
+			t.Fatalf("%s did not start: %v", program, err)
 		}
 	}
 }

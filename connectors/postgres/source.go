@@ -1,0 +1,115 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/schemas"
+)
+
+// source is a relation in a snapshot, with its columns chosen.
+type source struct {
+	snapshot *snapshot
+	info     connectors.Info
+	times    connectors.TimeRules
+	// query selects the fields, in their order.
+	query  string
+	fields []field
+}
+
+// field is a column that is read.
+type field struct {
+	name     string
+	role     schemas.Role
+	encoding encoding
+}
+
+func (s *snapshot) open(ctx context.Context, request connectors.Request) (connectors.Source, error) {
+	relation, err := s.resolve(ctx, &request)
+	if err != nil {
+		setting := request.Of + ".query"
+		if request.Query == "" {
+			setting = request.Of + ".table " + request.Table
+		}
+		return nil, fmt.Errorf("%s (%s): %w", setting, s.database, s.explain(ctx, err))
+	}
+	columns := connectors.Columns{Count: len(relation.columns), Names: []string{}}
+	for _, column := range relation.columns {
+		columns.Names = append(columns.Names, column.name)
+	}
+	name := fmt.Sprintf("%s (%s)", relation.name, s.database)
+	opened := &source{snapshot: s, times: request.Times}
+	if opened.info.Layout, opened.info.Report, err = request.Choose(name, columns); err != nil {
+		return nil, err
+	}
+	opened.info.Report.Format = "Postgres " + relation.kind
+	if err := opened.plan(ctx, &request, relation); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, s.explain(ctx, err))
+	}
+	return opened, nil
+}
+
+// plan writes the query for the chosen columns. Asking the planner about it also
+// proves that the role may run it.
+func (s *source) plan(ctx context.Context, request *connectors.Request, relation relation) error {
+	var selected []string
+	for role := range schemas.Roles {
+		if !request.Reads(s.info.Layout, role) {
+			continue
+		}
+		column := relation.columns[s.info.Layout[role]]
+		encoding, expression, err := s.snapshot.encode(ctx, column, role)
+		if err != nil {
+			return err
+		}
+		s.fields = append(s.fields, field{name: column.name, role: role, encoding: encoding})
+		selected = append(selected, expression)
+	}
+	s.query = "select " + strings.Join(selected, ", ") + " from " + relation.from
+
+	var plans [1]struct {
+		Plan struct {
+			Rows float64 `json:"Plan Rows"`
+		}
+	}
+	if err := s.snapshot.conn.QueryRow(ctx, "explain (format json) "+s.query).Scan(&plans); err != nil {
+		return err
+	}
+	s.info.Rows = int64(min(plans[0].Plan.Rows, maxEstimate))
+	return nil
+}
+
+// maxEstimate bounds the planner's guess, which for a join can be astronomical.
+const maxEstimate = 1 << 32
+
+func (s *source) Info() connectors.Info { return s.info }
+
+func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
+	name := s.info.Report.Name
+	rows := newCopyReader(name, s.fields, s.times, func(batch *schemas.Batch) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return sink(0, batch)
+	})
+	tag, err := s.snapshot.conn.PgConn().CopyTo(ctx, rows, "copy ("+s.query+") to stdout (format binary)")
+	switch {
+	case rows.err != nil:
+		return rows.err
+	case err != nil:
+		err = s.snapshot.explain(ctx, err)
+	case rows.count() != tag.RowsAffected():
+		err = fmt.Errorf("the server sent %d rows, but %d arrived", tag.RowsAffected(), rows.count())
+	default:
+		err = s.snapshot.checkStorage(ctx)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return rows.flush()
+}
+
+// Close leaves the snapshot open for the other sources that share it.
+func (s *source) Close() error { return nil }

@@ -1,5 +1,7 @@
 package kpa
 
+import "github.com/kindred/kindred/kpa/bulk"
+
 // Historical holds the estimates that use the order of the scored edges.
 type Historical struct {
 	Theta Estimate `json:"theta"`
@@ -27,4 +29,48 @@ type Span struct {
 	EdgesBefore int64    `json:"edges_before"`
 	Edges       int64    `json:"edges"`
 	Theta       Estimate `json:"theta"`
+}
+
+// Fit estimates θ, q and p from the scored edges, each at the degree shares of
+// its own time, and θ again for each period.
+func (h *History) Fit(period Period) Historical {
+	arrivals := sumOf(h.timeline.Arrivals)
+	fit := Historical{Q: arrivalRate(arrivals, h.end().edges), Groups: make([]HistoricalGroup, len(h.summary.Groups))}
+	for k, members := range h.timeline.Arrivals {
+		fit.Groups[k] = HistoricalGroup{h.summary.Groups[k].Name, arrivalShare(members, arrivals)}
+	}
+	replays := h.newReplays()
+	if fit.Theta = replays[0].theta(h.start(), h.end()); fit.Theta.Value != nil {
+		whole := replays[0].likelihood(h.start(), h.end())
+		fit.HomophilyPValue = new(whole.homophilyPValue(*fit.Theta.Value, h.dispersion))
+	}
+
+	cuts, starts := h.periods(period)
+	fit.Periods = make([]Span, len(cuts)-1)
+	bulk.Split(len(fit.Periods), len(replays), func(part, from, to int) {
+		for i := from; i < to; i++ {
+			fit.Periods[i] = replays[part].span(cuts[i], cuts[i+1])
+		}
+	})
+	for i, start := range starts {
+		fit.Periods[i].From = start
+	}
+	return fit
+}
+
+// theta estimates θ between two boundaries.
+func (r *replay) theta(from, to boundary) Estimate {
+	if reason := r.whyUndefined(); reason != "" {
+		return undefined(reason)
+	}
+	return r.likelihood(from, to).estimate(r.dispersion)
+}
+
+// span describes the edges, at least one, between two boundaries.
+func (r *replay) span(from, to boundary) Span {
+	return Span{
+		From: r.momentAt(from.row), To: r.momentAt(to.row - 1),
+		EdgesBefore: from.edges, Edges: to.edges - from.edges,
+		Theta: r.theta(from, to),
+	}
 }

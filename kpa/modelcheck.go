@@ -1,5 +1,13 @@
 package kpa
 
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mathext"
+)
+
 // ModelCheck sets what the fitted model predicts beside what was observed.
 type ModelCheck struct {
 	Status Status `json:"status"`
@@ -33,4 +41,133 @@ type DegreeCheck struct {
 	DegreeTo   int64    `json:"degree_to"`
 	Predicted  *float64 `json:"predicted"`
 	Observed   int64    `json:"observed"`
+}
+
+// checkModel works out the limits in section 3 of Tian et al. Degree shares tend
+// to p_k, the same-group share of edges to 1 − θ(1 − Σp_k²), and each group's
+// degrees to a Yule–Simon law (their equation 9) with exponent 1 + 2/(2 − q).
+func checkModel(s *Summary, degrees []int64, fit *Snapshot) ModelCheck {
+	if fit.Q.Value == nil {
+		return ModelCheck{Status: Undefined, Reason: fit.Q.Reason, Groups: []GroupCheck{}}
+	}
+	check := ModelCheck{Status: OK, Groups: make([]GroupCheck, len(s.Groups))}
+	q, theta := *fit.Q.Value, 1.0 // with one group, every θ predicts the same
+	if fit.Theta.Value != nil {
+		theta = *fit.Theta.Value
+	}
+	if fit.Q.Status == OutsideModel {
+		check.Status, check.Reason = OutsideModel, fit.Q.Reason
+	} else {
+		check.Exponent.Predicted = new(1 + 2/(2-q))
+		check.SharesSettleFast = q*(2-theta) > 1
+	}
+	check.Exponent.Observed = tailExponent(mergedDegrees(s, false))
+
+	total, nodes := float64(sumOf(degrees)), make([]int64, len(s.Groups))
+	var same int64
+	for k := range s.Groups {
+		group := &s.Groups[k]
+		nodes[k] = group.Nodes()
+		same += s.Mixing[k][k]
+		check.Groups[k] = GroupCheck{
+			Name:        group.Name,
+			DegreeShare: Prediction{new(*fit.Groups[k].P.Value), new(float64(degrees[k]) / total)},
+			Degrees:     checkDegrees(group, check.Exponent.Predicted),
+		}
+	}
+	check.SameGroupShare = Prediction{new(1 - theta*diversity(nodes)), new(2 * float64(same) / total)}
+	return check
+}
+
+// checkDegrees compares a group's degrees, in doubling bins, with the law of
+// this exponent, if there is one.
+func checkDegrees(group *Group, exponent *float64) []DegreeCheck {
+	checks, nodes := []DegreeCheck{}, float64(group.Nodes())
+	for b, bin := range doublingBins(group.Degrees)[1:] {
+		from, to := degreeBinRange(b + 1)
+		check := DegreeCheck{DegreeFrom: from, DegreeTo: to, Observed: bin.Nodes}
+		if exponent != nil {
+			check.Predicted = new(nodes * (yuleTail(from, *exponent) - yuleTail(to, *exponent)))
+		}
+		checks = append(checks, check)
+	}
+	return checks
+}
+
+// doublingBins pools a histogram by [DegreeBin]. There is always a bin 0.
+func doublingBins(histogram []DegreeCount) []GrowthBin {
+	bins := make([]GrowthBin, 1)
+	for _, entry := range histogram {
+		b := DegreeBin(entry.Degree)
+		for len(bins) <= b {
+			bins = append(bins, GrowthBin{})
+		}
+		bins[b].Nodes += entry.Nodes
+		bins[b].Degree += entry.Nodes * entry.Degree
+	}
+	return bins
+}
+
+// mergedDegrees lists all groups' entries for degree or in-degree, ascending.
+func mergedDegrees(s *Summary, inDegrees bool) []DegreeCount {
+	var entries []DegreeCount
+	for k := range s.Groups {
+		if inDegrees {
+			entries = append(entries, s.Groups[k].InDegrees...)
+		} else {
+			entries = append(entries, s.Groups[k].Degrees...)
+		}
+	}
+	slices.SortFunc(entries, func(a, b DegreeCount) int { return cmp.Compare(a.Degree, b.Degree) })
+	return entries
+}
+
+// yuleTail is the share of nodes with at least this degree d under the
+// Yule–Simon law of exponent β: Γ(d)Γ(β)/Γ(d + β − 1).
+func yuleTail(degree int64, exponent float64) float64 {
+	return (exponent - 1) * mathext.Beta(float64(degree), exponent-1)
+}
+
+// The observed exponent needs fewestTailNodes, and is none if it would pass
+// steepestExponent.
+const (
+	fewestTailNodes  = 50
+	steepestExponent = 100
+)
+
+// tailExponent fits the Yule–Simon law to the degrees d ≥ d₀ that the top tenth
+// of the nodes reach. With n such nodes, β maximises
+//
+//	n·log(β − 1) + n·log Γ(d₀ + β − 1) − Σ log Γ(d + β).
+func tailExponent(histogram []DegreeCount) *float64 {
+	var nodes, tailNodes int64
+	for _, entry := range histogram {
+		nodes += entry.Nodes
+	}
+	if nodes < fewestTailNodes {
+		return nil
+	}
+	var tail []DegreeCount
+	for _, entry := range slices.Backward(histogram) {
+		if last := len(tail) - 1; last >= 0 && tail[last].Degree == entry.Degree {
+			tail[last].Nodes += entry.Nodes
+		} else if tailNodes < max(fewestTailNodes, nodes/10) {
+			tail = append(tail, entry)
+		} else {
+			break
+		}
+		tailNodes += entry.Nodes
+	}
+	lowest := float64(tail[len(tail)-1].Degree)
+	shape := peakOnLogScale(0.01, steepestExponent-1, func(shape float64) float64 {
+		fit := float64(tailNodes) * (math.Log(shape) + lnGamma(lowest+shape))
+		for _, entry := range tail {
+			fit -= float64(entry.Nodes) * lnGamma(float64(entry.Degree)+shape+1)
+		}
+		return fit
+	})
+	if shape == steepestExponent-1 {
+		return nil
+	}
+	return new(1 + shape)
 }

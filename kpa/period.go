@@ -1,5 +1,10 @@
 package kpa
 
+import (
+	"sort"
+	"time"
+)
+
 // Period says how to cut the history for θ over time. The zero value chooses
 // by the length of the history.
 type Period struct {
@@ -18,3 +23,86 @@ const (
 	Week  CalendarUnit = "week"
 	Month CalendarUnit = "month"
 )
+
+// What the zero [Period] chooses.
+const (
+	longestByDay      = 92 * 24 * time.Hour
+	longestByWeek     = 2 * 366 * 24 * time.Hour
+	mostEqualPeriods  = 40
+	fewestPeriodEdges = 25
+)
+
+// periods returns the boundaries of the periods, both ends included, and for
+// calendar periods the time at which each starts.
+func (h *History) periods(period Period) (cuts []boundary, starts []Moment) {
+	scored, dated := h.end().edges, h.timeline.Clock.Scale == Instants
+	switch {
+	case scored == 0:
+		return []boundary{h.start()}, nil
+	case dated && period.Unit != "":
+		return h.calendarPeriods(period.Unit)
+	case period.Edges > 0:
+		return h.countedPeriods(period.Edges), nil
+	case dated:
+		return h.calendarPeriods(h.fittingUnit())
+	}
+	return h.equalParts(h.start(), h.end(), min(max(scored/fewestPeriodEdges, 1), mostEqualPeriods)), nil
+}
+
+func (h *History) fittingUnit() CalendarUnit {
+	tl := h.timeline
+	switch length := tl.Clock.Time(tl.Times[h.end().row-1]).Sub(tl.Clock.Time(tl.Times[h.start().row])); {
+	case length <= longestByDay:
+		return Day
+	case length <= longestByWeek:
+		return Week
+	}
+	return Month
+}
+
+// countedPeriods gives each period at least this many edges; the last takes what
+// is left over.
+func (h *History) countedPeriods(edges int64) []boundary {
+	cuts := []boundary{h.start()}
+	for at := h.atLeast(edges); h.end().edges-at.edges >= edges; at = h.atLeast(at.edges + edges) {
+		cuts = append(cuts, at)
+	}
+	return append(cuts, h.end())
+}
+
+func (h *History) calendarPeriods(unit CalendarUnit) (cuts []boundary, starts []Moment) {
+	tl := h.timeline
+	cuts = []boundary{h.start()}
+	for row := h.start().row; row < len(tl.Times); {
+		start, end := unit.around(tl.Clock.Time(tl.Times[row]))
+		later := tl.Times[row+1:]
+		row += 1 + sort.Search(len(later), func(i int) bool {
+			return later[i] > tl.Times[row] && !tl.Clock.Time(later[i]).Before(end)
+		})
+		cuts, starts = append(cuts, h.boundaryAt(row)), append(starts, Moment(start.Format(time.RFC3339)))
+	}
+	return cuts, starts
+}
+
+// around returns the period [start, end) that holds t, in t's zone.
+func (u CalendarUnit) around(t time.Time) (start, end time.Time) {
+	year, month, day := t.Date()
+	zone := t.Location()
+	switch u {
+	case Month:
+		return dayBegins(year, month, 1, zone), dayBegins(year, month+1, 1, zone)
+	case Week:
+		monday := day - (int(t.Weekday())+6)%7
+		return dayBegins(year, month, monday, zone), dayBegins(year, month, monday+7, zone)
+	}
+	return dayBegins(year, month, day, zone), dayBegins(year, month, day+1, zone)
+}
+
+// dayBegins is midnight or, where the clocks skip it, the moment that they jump.
+func dayBegins(year int, month time.Month, day int, zone *time.Location) time.Time {
+	midnight := time.Date(year, month, day, 0, 0, 0, 0, zone)
+	if midnight.Hour() > 12 {
+		_, midnight = midnight.ZoneBounds()
+	}
+	return midnight
+}

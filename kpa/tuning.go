@@ -1,5 +1,10 @@
 package kpa
 
+import (
+	"math"
+	"sync"
+)
+
 // Tuning holds the tables for a recommender that ranks by popularity.
 type Tuning struct {
 	// From is the time of the span's first edge, and Edges its length.
@@ -48,4 +53,142 @@ type Backtest struct {
 	Popularity *float64 `json:"popularity"`
 	Model      *float64 `json:"model"`
 	Table      *float64 `json:"table"`
+}
+
+// TuningOptions are the settings of [Tune], and the fits that it builds on.
+type TuningOptions struct {
+	// Low and High clip multipliers and weights; both 0 means 0.1 and 10.
+	// Strength is how much of rich-get-richer the weights take out, from 0 to 1.
+	Low, High, Strength float64
+	// History and Changes are nil for a graph without times.
+	History *History
+	Changes *ChangePoints
+	// Attachment supplies α; without it every weight is 1.
+	Attachment *Attachment
+}
+
+func (o *TuningOptions) clip(factor float64) float64 { return min(max(factor, o.Low), o.High) }
+
+// Tune builds the tables from the span: the scored edges since the last accepted
+// change, or all of them.
+func Tune(s *Summary, options TuningOptions) Tuning {
+	if options.Low == 0 && options.High == 0 {
+		options.Low, options.High = 0.1, 10
+	}
+	tuning := Tuning{Pairs: []TuningPair{}}
+	tuning.Alpha, tuning.AlphaReason = options.alpha()
+	tuning.Degrees = options.degreeTable(s, tuning.Alpha)
+
+	var table *pairTable
+	if h := options.History; h == nil {
+		snapshot := FitSnapshot(s)
+		tuning.Edges, tuning.Theta = s.Edges(), snapshot.Theta
+		tuning.Backtest = Backtest{Status: Undefined, Reason: "the edges have no times"}
+		if snapshot.Theta.Value != nil {
+			table = newPairTable(s.Directed, s.Mixing, popularity(s.Directed, s.Mixing), snapshot.Theta, snapshot.Dispersion)
+		}
+	} else {
+		from := h.spanStart(options.Changes)
+		if tuning.Edges = h.end().edges - from.edges; tuning.Edges > 0 {
+			tuning.From = h.momentAt(from.row)
+		}
+		if reason := h.whyUndefined(); reason != "" {
+			tuning.Theta, tuning.Backtest = undefined(reason), Backtest{Status: Undefined, Reason: reason}
+		} else {
+			table, tuning.Backtest = h.tuneSpan(from, &options)
+		}
+	}
+	if table != nil {
+		tuning.Theta, tuning.Concentration = table.theta, &table.concentration
+		tuning.Pairs = table.pairs(s.Groups, &options)
+	}
+	return tuning
+}
+
+// spanStart is the last accepted change, or earlier if that leaves under 1% of
+// the scored edges.
+func (h *History) spanStart(changes *ChangePoints) boundary {
+	if changes == nil || len(changes.Changes) == 0 {
+		return h.start()
+	}
+	scored := h.end().edges
+	return h.atMost(min(*changes.Changes[len(changes.Changes)-1].EdgesBefore, scored-(scored+99)/100))
+}
+
+// tuneSpan fits the table to the edges from a boundary on, and backtests it.
+func (h *History) tuneSpan(from boundary, options *TuningOptions) (table *pairTable, backtest Backtest) {
+	cut, whyNot := h.backtestCut(from)
+	train, test := h.mixingBetween(from, cut), h.mixingBetween(cut, h.end())
+	var testing sync.WaitGroup
+	if whyNot != "" {
+		backtest = Backtest{Status: Undefined, Reason: whyNot}
+	} else {
+		testing.Go(func() { backtest = h.backtest(from, cut, train, test, options) })
+	}
+	span := newMixing(len(train))
+	addMixing(span, train)
+	addMixing(span, test)
+	directed := h.summary.Directed
+	table = newPairTable(directed, span, popularity(directed, h.summary.Mixing), h.newReplay().theta(from, h.end()), h.dispersion)
+	testing.Wait()
+	return table, backtest
+}
+
+// highestTuningAlpha caps the α behind the weights.
+const highestTuningAlpha = 1.5
+
+// alpha picks an α that can be trusted, or says why there is none.
+func (o *TuningOptions) alpha() (alpha *float64, whyNone string) {
+	switch {
+	case o.Attachment == nil:
+		return nil, "attachment was not estimated"
+	case o.History != nil:
+		alpha, whyNone = o.Attachment.HistoricalAlpha.Value, "the history gives no α: "+o.Attachment.HistoricalAlpha.Reason
+	case o.Attachment.Alpha.Status == OK:
+		alpha = o.Attachment.Alpha.Value
+	default:
+		whyNone = "the edges have no times, and the snapshot's α cannot stand in: " + o.Attachment.Alpha.Reason
+	}
+	if alpha == nil {
+		return nil, whyNone
+	}
+	return new(min(max(*alpha, 0), highestTuningAlpha)), ""
+}
+
+// degreeTable has a row for each doubling bin up to the highest degree, with
+//
+//	preference = (k/k₀)^α        weight = preference^−strength,
+//
+// where k is the bin's mean degree and k₀ that of the median node's bin. If the
+// graph is directed, k is the in-degree plus 1.
+func (o *TuningOptions) degreeTable(s *Summary, alpha *float64) []TuningDegree {
+	bins := doublingBins(mergedDegrees(s, s.Directed))
+	degreeOf := func(b int) float64 {
+		from, to := degreeBinRange(b)
+		mean := float64(from+to-1) / 2 // an empty bin's middle
+		if bins[b].Nodes > 0 {
+			mean = bins[b].meanDegree()
+		}
+		if s.Directed {
+			return mean + 1
+		}
+		return max(mean, 1) // a newcomer ranks like a node with one edge
+	}
+	median, nodes := 0, s.Nodes()
+	for reached := bins[0].Nodes; 2*reached < nodes && median+1 < len(bins); reached += bins[median].Nodes {
+		median++
+	}
+	table := make([]TuningDegree, len(bins))
+	for b := range table {
+		from, to := degreeBinRange(b)
+		table[b] = TuningDegree{DegreeFrom: from, Preference: 1, Weight: 1}
+		if b < len(table)-1 {
+			table[b].DegreeTo = &to
+		}
+		if alpha != nil {
+			table[b].Preference = math.Pow(degreeOf(b)/degreeOf(median), *alpha)
+			table[b].Weight = o.clip(math.Pow(table[b].Preference, -o.Strength))
+		}
+	}
+	return table
 }

@@ -1,0 +1,182 @@
+package kpa
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Why θ may be undefined.
+const (
+	noEdgesToScore = "there are no edges to score"
+	onlyOneGroup   = "only one group has edges, so none can cross between groups"
+)
+
+// likelihood is the log-likelihood of θ on a set of edges,
+//
+//	ℓ(θ) = C·log θ + Σ log(1 − θ + ω) + constant,
+//
+// where C counts the cross-group edges, the sum is over the same-group ones, and
+// ω = P/(1 − P) is the odds of the degree share P of the edge's group. It is
+// equation 20 of Tian et al. with each cross-group edge counted once.
+type likelihood struct {
+	cross float64
+	same  []oddsCluster
+}
+
+// oddsCluster stands for same-group edges whose ω lie close to odds.
+type oddsCluster struct {
+	odds float64
+	// powers[j] is Σ (ω − odds)^j, so powers[0] counts the edges.
+	powers [momentOrders]float64
+}
+
+// shareLikelihood takes each group's share from its part of a fixed total.
+func shareLikelihood(mixing [][]int64, degrees []int64) (l likelihood) {
+	total := sumOf(degrees)
+	for k, row := range mixing {
+		l.cross += float64(sumOf(row) - row[k])
+		// A group that holds everything links inside itself whatever θ is.
+		if row[k] > 0 && degrees[k] < total {
+			odds := float64(degrees[k]) / float64(total-degrees[k])
+			l.same = append(l.same, oddsCluster{odds, [momentOrders]float64{float64(row[k])}})
+		}
+	}
+	return l
+}
+
+func sumOf(counts []int64) (sum int64) {
+	for _, count := range counts {
+		sum += count
+	}
+	return sum
+}
+
+// weights returns Σw and Σw² over the same-group edges, for w = 1/(1 − θ + ω).
+func (l likelihood) weights(theta float64) (sum, squares float64) {
+	for i := range l.same {
+		w, m := 1/(1-theta+l.same[i].odds), &l.same[i].powers
+		sum += w * (m[0] - w*(m[1]-w*(m[2]-w*(m[3]-w*(m[4]-w*m[5])))))
+		squares += w * w * (m[0] - w*(2*m[1]-w*(3*m[2]-w*(4*m[3]-w*(5*m[4]-w*6*m[5])))))
+	}
+	return sum, squares
+}
+
+// slope returns the score ℓ′(θ) and the information −ℓ″(θ), for θ > 0.
+func (l likelihood) slope(theta float64) (score, information float64) {
+	sum, squares := l.weights(theta)
+	return l.cross/theta - sum, l.cross/(theta*theta) + squares
+}
+
+// gain is ℓ(θ) − ℓ(base). Taking the difference term by term keeps its digits
+// when ℓ is in the millions.
+func (l likelihood) gain(theta, base float64) (gain float64) {
+	if theta == base {
+		return 0
+	}
+	if l.cross > 0 {
+		gain = l.cross * logRatio(theta, base, theta-base)
+	}
+	for i := range l.same {
+		cluster := &l.same[i]
+		at, atBase := 1-theta+cluster.odds, 1-base+cluster.odds
+		gain += cluster.powers[0]*logRatio(at, atBase, base-theta) + (cluster.spread(1/at) - cluster.spread(1/atBase))
+	}
+	return gain
+}
+
+// spread is Σ log(1 + w·(ω − odds)), by its Taylor series.
+func (c *oddsCluster) spread(w float64) float64 {
+	m := &c.powers
+	return w * (m[1] - w*(m[2]/2-w*(m[3]*(1.0/3)-w*(m[4]/4-w*m[5]*0.2))))
+}
+
+// logRatio is log(x/y), given x − y.
+func logRatio(x, y, difference float64) float64 {
+	if math.Abs(difference) < y/2 {
+		return math.Log1p(difference / y)
+	}
+	return math.Log(x / y)
+}
+
+// solverSteps is far more steps than any solver here needs.
+const solverSteps = 200
+
+// maximum returns the θ in [0, 1] that maximises ℓ. It is Newton's method on
+// 1/Σw − θ/C, which is concave, falling and nearly straight, so the steps from
+// θ = 1 never overshoot.
+func (l likelihood) maximum() float64 {
+	if l.cross == 0 {
+		return 0
+	}
+	theta := 1.0
+	sum, squares := l.weights(theta)
+	if sum <= l.cross*(1+1e-11) { // a score of 0 may round either way
+		return 1
+	}
+	for range solverSteps {
+		next := l.cross * (sum + theta*squares) / (l.cross*squares + sum*sum)
+		if theta-next <= 1e-14*theta {
+			return min(next, theta)
+		}
+		theta = next
+		sum, squares = l.weights(theta)
+	}
+	return theta
+}
+
+// estimate fits θ, with the variance widened by the dispersion δ. The interval
+// is where 2(ℓ(θ̂) − ℓ(θ))/δ stays under the χ²₁ quantile.
+func (l likelihood) estimate(dispersion float64) Estimate {
+	theta := l.maximum()
+	estimate := Estimate{Value: &theta, Status: AtBound}
+	var robust float64
+	switch theta {
+	case 0:
+		estimate.Reason, dispersion = "no edge joins two groups", 1
+	case 1:
+		estimate.Reason = "groups link to each other at least as often as their sizes predict"
+	default:
+		_, information := l.slope(theta)
+		robust = math.Sqrt(dispersion / information)
+		estimate.Status, estimate.StdError, estimate.RobustStdError = OK, new(1/math.Sqrt(information)), &robust
+	}
+	drop := dispersion * normal975 * normal975 / 2
+	estimate.Low = new(l.fallsBy(drop, theta, 0, theta-normal975*robust))
+	estimate.High = new(l.fallsBy(drop, theta, 1, theta+normal975*robust))
+	return estimate
+}
+
+// fallsBy returns the θ between best and limit at which ℓ is drop below its
+// maximum, or limit if it never falls so far.
+func (l likelihood) fallsBy(drop, best, limit, guess float64) float64 {
+	if l.gain(limit, best) >= -drop {
+		return limit
+	}
+	inside, outside, theta := best, limit, guess
+	for range solverSteps {
+		if !(min(inside, outside) < theta && theta < max(inside, outside)) {
+			theta = (inside + outside) / 2
+		}
+		excess := l.gain(theta, best) + drop
+		if math.Abs(excess) < 1e-10*drop || math.Abs(inside-outside) < 1e-15 {
+			return theta
+		}
+		if excess > 0 {
+			inside = theta
+		} else {
+			outside = theta
+		}
+		score, _ := l.slope(theta)
+		theta -= excess / score
+	}
+	return inside
+}
+
+// homophilyPValue tests θ = 1 by referring 2(ℓ(θ̂) − ℓ(1))/δ to ½χ²₀ + ½χ²₁.
+func (l likelihood) homophilyPValue(theta, dispersion float64) float64 {
+	if theta == 1 {
+		return 1
+	}
+	return distuv.UnitNormal.CDF(-math.Sqrt(max(0, 2*l.gain(theta, 1)/dispersion)))
+}

@@ -1,0 +1,125 @@
+package kpa
+
+// pairTable shrinks each group's observed links n towards the model's, given
+// each group's share B of popularity:
+//
+//	model_kl = θ·B_l + (1 − θ)·[k = l]
+//	share_kl = (n_kl + m·model_kl) / (n_k + m)
+type pairTable struct {
+	// links is n_kl and sent is n_k.
+	links [][]int64
+	sent  []int64
+	// popular is B.
+	popular       []float64
+	theta         Estimate
+	concentration float64
+}
+
+// newPairTable fits a table to the edges in mixing, at least one. The θ given
+// rests on total degree, so for a directed graph it is refitted on in-degree.
+func newPairTable(directed bool, mixing [][]int64, degrees []int64, theta Estimate, dispersion float64) *pairTable {
+	t := &pairTable{links: linksOf(directed, mixing), theta: theta}
+	if directed {
+		t.theta = shareLikelihood(mixing, degrees).estimate(dispersion)
+	}
+	total := float64(sumOf(degrees))
+	for k, row := range t.links {
+		t.sent, t.popular = append(t.sent, sumOf(row)), append(t.popular, float64(degrees[k])/total)
+	}
+	t.concentration = t.fitConcentration()
+	return t
+}
+
+// popularity is each group's degree, or its in-degree if the graph is directed.
+func popularity(directed bool, mixing [][]int64) []int64 {
+	if !directed {
+		return endsByGroup(mixing)
+	}
+	inDegrees := make([]int64, len(mixing))
+	for _, row := range mixing {
+		for l, edges := range row {
+			inDegrees[l] += edges
+		}
+	}
+	return inDegrees
+}
+
+// linksOf counts an undirected edge once from each end.
+func linksOf(directed bool, mixing [][]int64) [][]int64 {
+	if directed {
+		return mixing
+	}
+	links := newMixing(len(mixing))
+	for k, row := range links {
+		for l := range row {
+			row[l] = mixing[k][l] + mixing[l][k]
+		}
+	}
+	return links
+}
+
+func (t *pairTable) model(k, l int) float64 {
+	theta := *t.theta.Value
+	return theta*t.popular[l] + (1-theta)*float64(oneIf(k == l))
+}
+
+func (t *pairTable) share(k, l int) float64 {
+	return (float64(t.links[k][l]) + t.concentration*t.model(k, l)) / (float64(t.sent[k]) + t.concentration)
+}
+
+func (t *pairTable) multiplier(k, l int, options *TuningOptions) float64 {
+	if t.popular[l] == 0 {
+		return 1
+	}
+	return options.clip(t.share(k, l) / t.popular[l])
+}
+
+func (t *pairTable) pairs(groups []Group, options *TuningOptions) []TuningPair {
+	pairs := make([]TuningPair, 0, len(groups)*len(groups))
+	for k := range groups {
+		for l := range groups {
+			pairs = append(pairs, TuningPair{groups[k].Name, groups[l].Name, t.share(k, l), t.multiplier(k, l, options)})
+		}
+	}
+	return pairs
+}
+
+// fitConcentration returns the m in [1, 10⁶] that maximises the
+// Dirichlet-multinomial likelihood, with R(x, n) = log Γ(x + n) − log Γ(x):
+//
+//	Σ_kl R(m·model_kl, n_kl) − Σ_k R(m, n_k).
+func (t *pairTable) fitConcentration() float64 {
+	// Off its diagonal a column has one model value, so equal counts share a term.
+	type cells struct {
+		model, sign float64
+		counts      []DegreeCount
+	}
+	var terms []cells
+	var sent degreeHistogram
+	for l := range t.links {
+		var column degreeHistogram
+		for k, row := range t.links {
+			if k != l && row[l] > 0 {
+				column.add(uint64(row[l]))
+			}
+		}
+		if model := *t.theta.Value * t.popular[l]; model > 0 {
+			terms = append(terms, cells{model, 1, column.entries()})
+		}
+		if model := t.model(l, l); model > 0 {
+			terms = append(terms, cells{model, 1, []DegreeCount{{t.links[l][l], 1}}})
+		}
+		sent.add(uint64(t.sent[l]))
+	}
+	terms = append(terms, cells{1, -1, sent.entries()})
+	return peakOnLogScale(1, 1e6, func(m float64) (fit float64) {
+		for _, term := range terms {
+			prior := m * term.model
+			base := lnGamma(prior)
+			for _, count := range term.counts {
+				fit += term.sign * float64(count.Nodes) * (lnGamma(prior+float64(count.Degree)) - base)
+			}
+		}
+		return fit
+	})
+}

@@ -1,0 +1,124 @@
+package local
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/kindred/kindred/jobs/reduce"
+	"github.com/kindred/kindred/schemas"
+)
+
+// labelNumber is a place in labelTable.labels.
+type labelNumber = uint32
+
+// The label numbers that stand for no label.
+const (
+	noNodeRow labelNumber = iota
+	noLabel
+)
+
+// cutNumber is a place in a plan's cuts.
+type cutNumber = uint16
+
+const never cutNumber = math.MaxUint16
+
+// labelTable numbers the labels that rows carry. It is safe for concurrent use.
+type labelTable struct {
+	rules *reduce.LabelRules
+
+	lock  sync.RWMutex
+	index index
+	// spellings is by the index's numbers.
+	spellings []spelling
+	labels    []reduce.Label
+	numbers   map[reduce.Label]labelNumber
+}
+
+type spelling struct {
+	text  string
+	label labelNumber
+	// since is the first cut that holds a row spelled so.
+	since cutNumber
+}
+
+func newLabelTable(rules *reduce.LabelRules) *labelTable {
+	return &labelTable{
+		rules: rules,
+		// Roomy, so that a few hundred labels seldom share a slot.
+		index:     newIndex(0, 4096),
+		spellings: []spelling{unknown: {since: never}, blank: {since: never}},
+		labels:    []reduce.Label{noNodeRow: "", noLabel: ""},
+		numbers:   map[reduce.Label]labelNumber{"": noLabel},
+	}
+}
+
+// number sets each row's label. cuts holds the first cut that each row is in;
+// rows that are in none are passed over.
+func (t *labelTable) number(batch *schemas.Batch, role schemas.Role, cuts []cutNumber, labels []labelNumber) error {
+	column := &batch.Columns[role]
+	var fresh []int
+	t.lock.RLock()
+	t.index.lookUp(column, 0, labels)
+	for row, number := range labels {
+		known := &t.spellings[number]
+		if labels[row] = known.label; cuts[row] < known.since {
+			fresh = append(fresh, row)
+		}
+	}
+	t.lock.RUnlock()
+	if len(fresh) == 0 {
+		return nil
+	}
+
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	for _, row := range fresh {
+		known, err := t.add(column, row)
+		if err != nil {
+			return fmt.Errorf("%s: %w", batch.Origin.Place(row), err)
+		}
+		labels[row], known.since = known.label, min(known.since, cuts[row])
+	}
+	return nil
+}
+
+func (t *labelTable) add(column *schemas.Column, row int) (*spelling, error) {
+	number, err := t.index.insert(column, row, 0)
+	if err != nil || int(number) < len(t.spellings) {
+		return &t.spellings[number], err
+	}
+	text := column.String(row)
+	label := t.rules.Label(text)
+	if _, seen := t.numbers[label]; !seen {
+		t.numbers[label] = labelNumber(len(t.labels))
+		t.labels = append(t.labels, label)
+	}
+	t.spellings = append(t.spellings, spelling{text: text, label: t.numbers[label], since: never})
+	if err := reduce.CheckSpelling(text); err != nil {
+		return nil, err
+	}
+	return &t.spellings[number], t.rules.CheckCount(len(t.labels))
+}
+
+func (t *labelTable) text(label labelNumber) string {
+	t.lock.RLock()
+	defer t.lock.RUnlock()
+	return string(t.labels[label])
+}
+
+// group makes the grouping at one cut, given the nodes that have each label then.
+func (t *labelTable) group(cut int, nodes []int64) (*reduce.Grouping, error) {
+	var seen []string
+	for known := range slices.Values(t.spellings) {
+		if int(known.since) <= cut {
+			seen = append(seen, known.text)
+		}
+	}
+	counts := make(map[reduce.Label]int64, len(nodes))
+	for number, count := range nodes {
+		counts[t.labels[number]] = count
+	}
+	return t.rules.Group(seen, counts)
+}

@@ -1,0 +1,41 @@
+package local
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/kindred/kindred/kpa"
+)
+
+func TestOnlyAPlainCaseIsJudgedOnASample(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, test := range []struct {
+		name              string
+		single, both, hub int
+		want              bool
+	}{
+		{"no row mirrored", 400_000, 0, 0, true},
+		{"half mirrored", 200_000, 100_000, 0, true},
+		{"just at the limit", 40_000, 180_000, 0, false},
+		{"all mirrored", 0, 200_000, 0, false},
+		{"mirrored but for one busy pair", 0, 200_000, 30_000, false},
+	} {
+		var edges []kpa.Edge
+		for i := range test.single + test.both {
+			edge := kpa.Edge{Source: random.Uint32(), Target: random.Uint32()}
+			if edges = append(edges, edge); i < test.both {
+				edges = append(edges, kpa.Edge{Source: edge.Target, Target: edge.Source})
+			}
+		}
+		busy := kpa.Edge{Target: 1}
+		for pairHash(busy, false) > 1<<50 {
+			busy.Target++
+		}
+		for range test.hub {
+			edges = append(edges, busy)
+		}
+		if got := plainlyUnmirrored(&edgeRows{edges: edges, ends: []int{len(edges)}}); got != test.want {
+			t.Errorf("%s: got %v", test.name, got)
+		}
+	}
+}

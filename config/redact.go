@@ -6,7 +6,7 @@ var (
 	// urlPassword runs to the line's last @, as a password that was not escaped
 	// may hold any character.
 	urlPassword   = regexp.MustCompile(`(://[^:/\s]*):([^\n]*)(@)`)
-	namedSecret   = regexp.MustCompile(`(?i)((?:\b(?:ssl)?password|;token)\s*=\s*)('(?:[^'\\]|\\.)*'|[^\s&'"]+)()`)
+	namedSecret   = regexp.MustCompile(`(?i)((?:(?:^|[\s?&;'"(])(?:ssl)?password|;token)\s*=\s*)('(?:[^'\\]|\\.)*'|[^\s&;'"]+)()`)
 	wholeVariable = regexp.MustCompile(`^\$\{\w+\}$`)
 )
 

@@ -1,0 +1,101 @@
+package checks
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/schemas"
+)
+
+// comparison is a check of a run against the published one.
+type comparison struct {
+	name    string
+	compare func(run Candidate, published *schemas.Record) schemas.Check
+}
+
+func comparisons(limits *config.Checks) []comparison {
+	limited := func(name string, limit float64, compare func(now, then *schemas.Result, limit float64) schemas.Check) comparison {
+		return comparison{name, func(run Candidate, published *schemas.Record) schemas.Check {
+			check := compare(run.Result, published.Result, limit)
+			if check.Limit != nil {
+				check.Detail += fmt.Sprintf(", and checks.%s is %v", name, limit)
+			}
+			return check
+		}}
+	}
+	return []comparison{
+		{"as_of", notEarlier},
+		{"settings", sameSettings},
+		limited("max_edge_change", limits.MaxEdgeChange, edgeChange),
+		limited("max_group_shift", limits.MaxGroupShift, groupShift),
+		limited("max_theta_shift", limits.MaxThetaShift, thetaShift),
+	}
+}
+
+func notEarlier(run Candidate, published *schemas.Record) schemas.Check {
+	if !run.Publishing || published.Run.AsOf == nil {
+		return skipped("it applies only when one dated run would replace another")
+	}
+	now, then := *run.Run.AsOf, *published.Run.AsOf
+	if now < then {
+		return holds(false, fmt.Sprintf("as_of %s is earlier than the published run's, %s", now, then))
+	}
+	return holds(true, fmt.Sprintf("as_of %s is not before the published run's, %s", now, then))
+}
+
+func sameSettings(run Candidate, published *schemas.Record) schemas.Check {
+	var changes []string
+	for _, change := range schemas.SettingChanges(published.Run.Settings, run.Run.Settings) {
+		if change.Defining {
+			changes = append(changes, fmt.Sprintf("%s was %s and is %s", change.Key, cmp.Or(change.Before, "unset"), cmp.Or(change.After, "unset")))
+		}
+	}
+	// A time column that was found by its name can vanish with no setting changed.
+	if published.Result.Historical != nil && run.Result.Historical == nil && run.Run.Selected == "" {
+		changes = append(changes, "the edges had times and now have none")
+	}
+	if len(changes) == 0 {
+		return holds(true, "the settings that define the figures are those of the published run")
+	}
+	return holds(false, "settings that define the figures differ from the published run's: "+strings.Join(changes, ", "))
+}
+
+func edgeChange(now, then *schemas.Result, limit float64) schemas.Check {
+	change := float64(now.Input.Edges-then.Input.Edges) / float64(max(then.Input.Edges, 1))
+	return within(math.Abs(change), limit,
+		fmt.Sprintf("the edges went from %d in the published run to %d (%+.1f%%)", then.Input.Edges, now.Input.Edges, 100*change))
+}
+
+func groupShift(now, then *schemas.Result, limit float64) schemas.Check {
+	what, before, after := "the unlabelled share", then.Input.UnlabelledShare(), now.Input.UnlabelledShare()
+	for _, group := range slices.Concat(then.Groups, now.Groups) {
+		if was, is := degreeShare(then, group.Name), degreeShare(now, group.Name); math.Abs(is-was) > math.Abs(after-before) {
+			what, before, after = fmt.Sprintf("the degree share of the group %q", group.Name), was, is
+		}
+	}
+	return within(math.Abs(after-before), limit, fmt.Sprintf("%s went from %.3f in the published run to %.3f", what, before, after))
+}
+
+func degreeShare(result *schemas.Result, name string) float64 {
+	k, found := slices.BinarySearchFunc(result.Groups, name, func(group kpa.GroupTotals, name string) int { return strings.Compare(group.Name, name) })
+	if !found {
+		return 0
+	}
+	return float64(result.Groups[k].Degree) / float64(max(2*result.Input.Edges, 1))
+}
+
+func thetaShift(now, then *schemas.Result, limit float64) schemas.Check {
+	if now.Tuning == nil || then.Tuning == nil || then.Tuning.Theta.Value == nil {
+		return skipped("it needs the tuning span's θ in both runs")
+	}
+	before, after := *then.Tuning.Theta.Value, now.Tuning.Theta.Value
+	if after == nil {
+		return holds(false, fmt.Sprintf("θ was %.3f in the published run and is now undefined: %s", before, now.Tuning.Theta.Reason))
+	}
+	return within(math.Abs(*after-before), limit, fmt.Sprintf("θ went from %.3f in the published run to %.3f", before, *after))
+}

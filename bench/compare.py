@@ -1,0 +1,117 @@
+"""Times Kindred beside the fastest peer, and prints Markdown tables. Start it with bench/run."""
+import argparse
+import re
+import sys
+
+import measure
+import postgres
+from inputs import PEERS, Inputs
+
+LIBRARIES = {"NumPy": "np", "DuckDB": "duckdb", "Polars": "polars"}
+BOTH, SNAPSHOT, HISTORICAL = ("snapshot", "historical"), ("snapshot",), ("historical",)
+
+
+def file_cases(inputs):
+    """Yields a name, the steps to time, a function that makes the files, and the peers' flags."""
+    for kind, make in ("CSV", inputs.csv), ("Parquet", inputs.parquet):
+        for ids, style in ("ids 0..n", "dense"), ("63-bit ids", "sparse"), ("text ids", "string"):
+            yield f"{kind}, {ids}", BOTH, lambda make=make, style=style: make(style), []
+    yield "Parquet, 63-bit ids, rows shuffled", HISTORICAL, inputs.shuffled, []
+    yield "Parquet, 63-bit ids, a node for every 2 edges", BOTH, lambda: inputs.parquet("sparse", q=0.5), []
+    yield "Parquet, 63-bit ids, 1,000 parts", BOTH, inputs.parts, []
+    yield "CSV, 1,000 edges", BOTH, lambda: inputs.csv("dense", edges=1000), []
+    yield "CSV, UUID ids", BOTH, inputs.uuids, []
+    yield "CSV, ISO dates", HISTORICAL, inputs.dated, []
+    yield "CSV, quoted fields", BOTH, inputs.quoted, []
+    yield "CSV, gzip", BOTH, lambda: inputs.compressed("gz"), []
+    yield "CSV, zstd", BOTH, lambda: inputs.compressed("zst"), []
+    yield "CSV, mirrored", BOTH, inputs.mirrored, ["--mirrored"]
+    yield "CSV, labels on the edge rows", SNAPSHOT, inputs.labelled, ["--labelled"]
+    yield "CSV, no labels", SNAPSHOT, lambda: (inputs.csv("dense")[0], None), []
+    yield "CSV, 200 groups", SNAPSHOT, inputs.many_groups, []
+    yield "CSV, 1,000 distinct times", HISTORICAL, inputs.tied, []
+
+
+class Bench:
+    def __init__(self, options):
+        self.options, self.inputs = options, Inputs(options.folder, options.edges)
+
+    def wanted(self, name):
+        return re.search(self.options.only, name, re.IGNORECASE)
+
+    def run(self, edges, nodes, *flags):
+        return [self.options.kindred, "run", "--json", "--edges", edges, *(["--nodes", nodes] if nodes else []), *flags]
+
+    def race(self, name, kindred, peers, check=measure.check_agreement):
+        measure.once(kindred)  # warms the cache
+        best = measure.fastest(peers) if len(peers) > 1 else next(iter(peers))
+        ours, theirs = measure.medians([kindred, peers[best]], self.options.repeats)
+        if check:
+            check(ours.output, theirs.output)
+        print(f"| {name} | {ours.seconds:.2f} | {ours.megabytes:.0f} | {best} | {theirs.seconds:.2f} | {theirs.megabytes:.0f} "
+              f"| {theirs.seconds / ours.seconds:.1f}× |", flush=True)
+
+    def against_peers(self):
+        print("| Case | Kindred (s) | MB | Fastest peer | Peer (s) | MB | Ratio |\n|---|--:|--:|---|--:|--:|--:|")
+        for name, steps, make, flags in file_cases(self.inputs):
+            for step in steps:
+                if self.wanted(f"{name}: {step}"):
+                    edges, nodes = make()
+                    task = step.replace("historical", "history")
+                    peers = {label: [sys.executable, PEERS / f"{library}_peer.py", task, edges, nodes, *flags] if nodes else
+                             [sys.executable, PEERS / "one_table_peer.py", library, edges, *flags] for label, library in LIBRARIES.items()}
+                    self.race(f"{name}: {step}", self.run(edges, nodes, "--select", step), peers)
+        quarter = self.options.edges // 4
+        if self.wanted(name := f"Postgres, {quarter:,} edges: snapshot"):
+            with postgres.server(*self.inputs.csv("sparse", edges=quarter)) as url:
+                self.race(name, self.run(url, url, "--select", "snapshot", "--set", "edges.table=edges", "--set", "nodes.table=nodes"),
+                          {"SQL": ["psql", "-qAt", "-f", PEERS / "pg_snapshot.sql", url]})
+        if self.wanted(name := "simulate kpa"):
+            self.race(name, [self.options.kindred, "simulate", "kpa", "--edges", self.options.edges, "--q", "0.1", "--out", "."],
+                      {"C": [self.inputs.generator, self.options.edges, ".", "dense"]}, check=None)
+
+    def against(self, name, kindred, base_name, base):
+        ours, other = measure.medians([kindred, base], self.options.repeats)
+        print(f"| {name} | {ours.seconds:.2f} | {ours.megabytes:.0f} | {base_name} | {other.seconds:.2f} | {ours.seconds / other.seconds:.2f} |", flush=True)
+
+    def against_itself(self):
+        print("\n| Case | Seconds | MB | Compared with | Seconds | Ratio |\n|---|--:|--:|---|--:|--:|")
+        inputs, historical = self.inputs, ("--select", "historical")
+        for name, make, flags in [
+            ("Change points, CSV", lambda: inputs.csv("dense"), ("--select", "changepoints")),
+            ("Change points where θ changed, CSV", self.changed, ("--select", "changepoints")),
+            ("Full run, CSV", lambda: inputs.csv("dense"), ()),
+            ("Full run, Parquet with 63-bit ids", lambda: inputs.parquet("sparse"), ()),
+            ("Full run, 200 groups", inputs.many_groups, ()),
+            ("Full run, 1,000 edges", lambda: inputs.csv("dense", edges=1000), ()),
+        ]:
+            if self.wanted(name):
+                self.against(name, self.run(*make(), *flags), "`--select historical`", self.run(*make(), *historical))
+        if self.wanted(name := "Backfill of 30 days, ISO dates"):
+            self.against(name, self.run(*inputs.dated(), "--as-of", "2025-12-01..2025-12-30"),
+                         "one day", self.run(*inputs.dated(), "--as-of", "2025-12-30"))
+        if self.wanted(name := "Full run stored in Postgres, 200 groups"):
+            with postgres.server(*inputs.csv("dense", edges=1000)) as url:
+                self.against(name, self.run(*inputs.many_groups(), "--set", f"results.to={url}"), "SQLite", self.run(*inputs.many_groups()))
+        if self.wanted(name := "Ten times the edges, CSV: historical"):
+            self.against(name, self.run(*inputs.csv("dense", edges=10 * self.options.edges), *historical),
+                         f"{self.options.edges:,} edges", self.run(*inputs.csv("dense"), *historical))
+
+    def changed(self):
+        folder, edges = self.inputs.folder / "changed", self.options.edges
+        if not (folder / "nodes.csv").exists():
+            measure.once([self.options.kindred, "simulate", "kpa", "--edges", edges, "--q", "0.1", "--theta", "0.5",
+                          "--change", f"{edges * 3 // 4}=0.4", "--out", folder])
+        return folder / "edges.csv", folder / "nodes.csv"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("--kindred", required=True, help="the binary")
+    parser.add_argument("--folder", required=True, help="where the inputs are kept")
+    parser.add_argument("--edges", type=int, default=20_000_000)
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--only", default="", help="a regular expression for the cases to run")
+    bench = Bench(parser.parse_args())
+    bench.against_peers()
+    bench.against_itself()

@@ -1,0 +1,73 @@
+"""Times whole processes, and compares their answers."""
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+
+
+@dataclass
+class Timing:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def once(command, limit=None):
+    """Runs a command in an empty folder. Returns None if it takes longer than limit seconds."""
+    # These two hold NumPy to a slow kernel on some machines.
+    environment = {name: value for name, value in os.environ.items() if name not in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")}
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        # GNU time reports the command's own peak; a child of this process would inherit ours.
+        start = time.perf_counter()
+        process = subprocess.Popen(["/usr/bin/time", "-f", "%M", *map(str, command)], cwd=folder, env=environment,
+                                   stdout=output, stderr=errors, start_new_session=True)
+        timer = threading.Timer(limit or 3600, os.killpg, (process.pid, 9))
+        timer.start()
+        try:
+            status = process.wait()
+        finally:
+            timer.cancel()
+        seconds = time.perf_counter() - start
+        output.seek(0), errors.seek(0)
+        if status == -9 and limit:
+            return None
+        if status:
+            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
+        return Timing(seconds, int(errors.read().split()[-1]) * 1024 / 1e6, output.read())
+
+
+def fastest(peers):
+    """Runs each peer once, cutting short any that is well behind, and returns the best one's name."""
+    best, least = None, None
+    for name, command in peers.items():
+        timing = once(command, least and 1.05 * least)
+        if timing and (not least or timing.seconds < least):
+            best, least = name, timing.seconds
+    return best
+
+
+def medians(commands, repeats):
+    """Runs the commands in turn, so that any drift of the machine touches all alike."""
+    rounds = [[once(command) for command in commands] for _ in range(repeats)]
+    return [Timing(statistics.median(t.seconds for t in timings), max(t.megabytes for t in timings), timings[0].output)
+            for timings in zip(*rounds)]
+
+
+def check_agreement(kindred, peer):
+    ours, theirs = json.loads(kindred), json.loads(peer)
+    assert ours["input"]["edges"] == theirs["edges"], "the edge counts differ"
+    if "theta" in theirs:
+        # The peers have no initial nodes and break ties by row order, which moves θ a little.
+        difference = abs(ours["historical"]["theta"]["value"] - theirs["theta"])
+        assert difference < max(1e-4, 10 / theirs["edges"]), f"θ differs by {difference}"
+        return
+    for group in ours["groups"]:
+        name = group["name"]
+        assert group["degree"] == theirs["degree_totals"].get(name, 0), f"the degree of {name} differs"
+        assert group["same_edges"] == theirs["matrix"].get(name, {}).get(name, 0), f"the edges inside {name} differ"
+        histogram = [[entry["degree"], entry["nodes"]] for entry in group["degrees"]]
+        assert histogram == theirs["degree_histogram"].get(name, []), f"the histogram of {name} differs"

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/jobs"
+)
+
+func newCheckCommand() *cobra.Command {
+	var flags jobFlags
+	var showSQL bool
+	command := &cobra.Command{
+		Use:   "check",
+		Short: "Test the config, sources and store, and print the plan",
+		Long: `Check takes the flags of run. It validates the config, opens the sources, chooses
+their columns and tries the store. It reads only the first rows, and writes nothing.`,
+		Example: `  kindred check -c prod.yaml
+  kindred check --edges follows.csv --nodes users.csv
+  kindred check -c spark.yaml --sql`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			// A config with dated paths is checked as tonight's run would read it.
+			if document, err := config.Read(flags.Options); err == nil && document.UsesAsOf() && !command.Flags().Changed("as-of") {
+				flags.asOf = "yesterday"
+			}
+			job, err := flags.job(command)
+			if err != nil {
+				return err
+			}
+			preview, err := job.Preview(command.Context())
+			if err != nil {
+				return asUsage(err)
+			}
+			printPreview(command.OutOrStdout(), &preview, showSQL)
+			return nil
+		},
+	}
+	flags.register(command)
+	command.Flags().BoolVar(&showSQL, "sql", false, "also print the SQL that the Spark engine would run")
+	return command
+}
+
+func printPreview(w io.Writer, preview *jobs.Preview, showSQL bool) {
+	fmt.Fprintf(w, "graph: %s\n", printable(preview.Graph))
+	switch {
+	case preview.FirstDate != preview.LastDate:
+		fmt.Fprintf(w, "as of: each day from %s to %s\n", preview.FirstDate, preview.LastDate)
+	case preview.LastDate != "":
+		fmt.Fprintf(w, "as of: %s\n", preview.LastDate)
+	}
+	printSources(w, preview.Sources)
+	fmt.Fprintf(w, "engine: %s\nsteps: %s\nresults: %s\n", preview.Engine, strings.Join(preview.Steps, ", "), preview.Store)
+	if showSQL {
+		for _, statement := range preview.SQL {
+			fmt.Fprintf(w, "\n%s;\n", statement)
+		}
+	}
+}

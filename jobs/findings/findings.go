@@ -5,6 +5,8 @@ package findings
 import (
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/kindred/kindred/kpa"
@@ -66,8 +68,12 @@ func Homophily(result *schemas.Result) string {
 	case *theta.Value >= 0.4:
 		strength = "Moderate"
 	}
-	return fmt.Sprintf("%s homophily: members link to other groups %s as often as %s%s (θ = %.3f).",
-		strength, Percent(*theta.Value), byPopularity, doubt, *theta.Value)
+	overall := ""
+	if result.Historical != nil && LatestChange(result) != nil {
+		overall = " on average"
+	}
+	return fmt.Sprintf("%s homophily%s: members link to other groups %s as often as %s%s (θ = %.3f).",
+		strength, overall, Percent(*theta.Value), byPopularity, doubt, *theta.Value)
 }
 
 // Percent spells a share to a tenth of a percent, and never rounds one that is
@@ -122,7 +128,19 @@ func When(moment kpa.Moment) string {
 	if date, isDate := moment.Time(); isDate {
 		return "on " + date.Format(time.DateOnly)
 	}
-	return "at time " + string(moment)
+	return "at time " + PlainTime(moment)
+}
+
+// PlainTime shortens a time that is a number to six significant digits, or to
+// its whole part if that is longer.
+func PlainTime(moment kpa.Moment) string {
+	const digits = 6
+	whole, _, isFraction := strings.Cut(string(moment), ".")
+	number, err := strconv.ParseFloat(string(moment), 64)
+	if err != nil || !isFraction || len(whole) >= digits {
+		return whole
+	}
+	return strconv.FormatFloat(number, 'g', digits, 64)
 }
 
 // Alpha is the α to show first: the historical one, or else a tree's snapshot

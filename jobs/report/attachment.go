@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -17,25 +18,28 @@ func (r *reporter) attachment() section {
 		return s
 	}
 	s.Text = []string{findings.Attachment(r.result)}
-	const guide = "A dot shows how fast nodes of that degree gain links, relative to the lowest degree; its whisker is the 95% interval. Flat dots would mean that popularity does not matter, and dots as steep as the dotted line that twice the links attract twice as many."
 	directed := r.result.Input.Directed
-
-	if pull := historicalPull(fit, directed); len(pull.points) > 0 {
-		s.Figures = append(s.Figures, wideFigure("Measured from the order of the edges", guide, pull.chart()))
-	} else {
-		s.Gaps = append(s.Gaps, fmt.Sprintf("The pull cannot be measured from the order of the edges: %s.", fit.HistoricalAlpha.Reason))
+	historical, snapshot := historicalPull(fit, directed), snapshotPull(fit, directed)
+	f := figure{Columns: 1, Guide: "A dot shows how fast nodes of that degree gain links, relative to the lowest degree; its whisker is the 95% interval. " +
+		"Flat dots would mean that popularity does not matter, and dots as steep as the dotted line that twice the links attract twice as many."}
+	if historical.drawable() && snapshot.drawable() {
+		f.Columns = 2
 	}
-	if pull := snapshotPull(fit, directed); len(pull.points) > 1 {
-		reading := guide
-		if len(s.Figures) > 0 {
-			reading = "Read it like the chart above."
-		}
+	if historical.drawable() {
+		f.add("From the order of the edges", alphaCaption(fit.HistoricalAlpha), historical.chart())
+	} else if findings.Alpha(r.result) != nil { // Otherwise the finding has said why.
+		s.Gaps = append(s.Gaps, fmt.Sprintf("The pull cannot be measured from the order of the edges: %s.", cmp.Or(fit.HistoricalAlpha.Reason, tooAlike)))
+	}
+	if snapshot.drawable() {
+		f.add("From the final degrees", snapshotCaption(fit), snapshot.chart())
 		if fit.Alpha.Status != kpa.OK {
-			reading += fmt.Sprintf(" Take it only as a description of the degrees: %s.", fit.Alpha.Reason)
+			f.Guide += fmt.Sprintf(" Take the chart from the final degrees only as a description of them: %s.", fit.Alpha.Reason)
 		}
-		s.Figures = append(s.Figures, wideFigure("Inferred from the final degrees", reading, pull.chart()))
 	} else {
-		s.Gaps = append(s.Gaps, "The pull cannot be inferred from the final degrees: too few of them differ.")
+		s.Gaps = append(s.Gaps, fmt.Sprintf("The pull cannot be inferred from the final degrees: %s.", tooAlike))
+	}
+	if len(f.Panels) > 0 {
+		s.Figures = []figure{f}
 	}
 
 	if fit.Limit != nil {
@@ -57,6 +61,28 @@ func (r *reporter) attachment() section {
 	return s
 }
 
+const tooAlike = "too few degrees differ"
+
+func alphaCaption(alpha kpa.Estimate) string {
+	switch {
+	case alpha.Value == nil:
+		return ""
+	case alpha.Low == nil:
+		return "α = " + decimal(alpha.Value)
+	}
+	return fmt.Sprintf("α = %s (%s)", decimal(alpha.Value), interval(alpha))
+}
+
+func snapshotCaption(fit *kpa.Attachment) string {
+	switch fit.BetterFit {
+	case kpa.Power:
+		return alphaCaption(fit.Alpha) + "; the power fits better"
+	case kpa.Affine:
+		return fmt.Sprintf("%s; the linear form fits better, with δ₀ = %s", alphaCaption(fit.Alpha), decimal(fit.Offset.Value))
+	}
+	return ""
+}
+
 // pull is one estimate of the attachment function, and the curves fitted to it.
 type pull struct {
 	// shift is added to a degree to place it, as in-degree starts at 0.
@@ -73,6 +99,8 @@ func newPull(directed bool) *pull {
 	}
 	return &pull{}
 }
+
+func (p *pull) drawable() bool { return len(p.points) > 1 }
 
 func (p *pull) add(degree float64, evidence int64, value, low, high *float64) {
 	if value != nil && *value > 0 && evidence > 0 {
@@ -100,9 +128,9 @@ func (p *pull) curve(name string, color chart.Color, style chart.Style, f func(x
 	return series
 }
 
-func (p *pull) fitPower(alpha *float64, remark string) {
+func (p *pull) fitPower(alpha *float64) {
 	if alpha != nil {
-		p.curves = append(p.curves, p.curve(fmt.Sprintf("Power fit, α = %.2f%s", *alpha, remark), chart.Orange, chart.Line,
+		p.curves = append(p.curves, p.curve("Power fit: degree to the power α", chart.Orange, chart.Line,
 			func(x float64) float64 { return math.Pow(x, *alpha) }))
 	}
 }
@@ -123,7 +151,7 @@ func historicalPull(fit *kpa.Attachment, directed bool) *pull {
 	for _, bin := range fit.HistoricalBins {
 		p.add(bin.MeanDegree, bin.Gained, bin.Preference.Value, bin.Preference.Low, bin.Preference.High)
 	}
-	p.fitPower(fit.HistoricalAlpha.Value, "")
+	p.fitPower(fit.HistoricalAlpha.Value)
 	return p
 }
 
@@ -132,11 +160,27 @@ func snapshotPull(fit *kpa.Attachment, directed bool) *pull {
 	for _, bin := range fit.Bins {
 		p.add(bin.MeanDegree, bin.Nodes, bin.Relative, bin.Low, bin.High)
 	}
-	remarks := map[kpa.AttachmentForm]string{fit.BetterFit: " (the better fit)"}
-	p.fitPower(fit.Alpha.Value, remarks[kpa.Power])
+	p.fitPower(fit.Alpha.Value)
 	if offset := fit.Offset.Value; offset != nil && fit.Offset.Status != kpa.AtBound {
-		p.curves = append(p.curves, p.curve(fmt.Sprintf("Linear fit, δ₀ = %.2f%s", *offset, remarks[kpa.Affine]), chart.Green, chart.Dashed,
+		p.curves = append(p.curves, p.curve("Linear fit: degree + δ₀", chart.Green, chart.Dashed,
 			func(x float64) float64 { return x - p.shift + *offset }))
 	}
 	return p
+}
+
+func weightTable(degrees []kpa.TuningDegree) table {
+	t := table{
+		Title: "The weights by degree for a recommender", Folded: true, Note: "Multiplying a candidate's score by the weight takes out part of the pull of popularity, as tuning.strength sets.",
+		Head: []heading{{"Degree", "stamp"}, numbers("Preference"), numbers("Weight")},
+	}
+	for _, bin := range degrees {
+		name := count(bin.DegreeFrom)
+		if bin.DegreeTo == nil {
+			name += " or more"
+		} else if last := *bin.DegreeTo - 1; last > bin.DegreeFrom {
+			name += " to " + count(last)
+		}
+		t.add(name, decimal(&bin.Preference), decimal(&bin.Weight))
+	}
+	return t
 }

@@ -2,9 +2,10 @@ package report
 
 import (
 	"fmt"
+	"html/template"
+	"regexp"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -30,6 +31,15 @@ func visible(text string) string {
 
 // inline sets a label inside a sentence, whichever way its script runs.
 func inline(label string) string { return "\u2068" + visible(label) + "\u2069" }
+
+// proseWriter returns a function that escapes a sentence, and keeps each date,
+// flag and formula in it on one line.
+func proseWriter() func(string) template.HTML {
+	unbroken := regexp.MustCompile(`\d{4}-\d\d-\d\d|--[a-z-]{2,20}|[θαp] = [-\d.]{1,9}`)
+	return func(text string) template.HTML {
+		return template.HTML(unbroken.ReplaceAllString(template.HTMLEscapeString(text), `<span class="unbroken">$0</span>`))
+	}
+}
 
 func count(n int64) string { return humanize.Comma(n) }
 
@@ -68,24 +78,6 @@ func pValue(p float64) string {
 		return "p < 0.001"
 	}
 	return fmt.Sprintf("p = %.2g", p)
-}
-
-// moment spells a time to the minute, or as a day if it is a midnight.
-func moment(m kpa.Moment) string {
-	if date, isDate := m.Time(); isDate {
-		return strings.TrimSuffix(date.Format("2006-01-02 15:04"), " 00:00")
-	}
-	return string(m)
-}
-
-// position places a time on an axis. A date keeps the clock of its own zone.
-func position(m kpa.Moment) float64 {
-	if date, isDate := m.Time(); isDate {
-		_, offset := date.Zone()
-		return float64(date.Unix()+int64(offset)) + float64(date.Nanosecond())/float64(time.Second)
-	}
-	number, _ := strconv.ParseFloat(string(m), 64) // A moment that is no date is a number.
-	return number
 }
 
 // appendPoint adds a value and its interval at x, if there is a value.

@@ -10,7 +10,7 @@ import (
 )
 
 func (r *reporter) groups() section {
-	s := section{ID: "groups", Short: "Groups", Title: "Who holds the members, and who the links"}
+	s := section{ID: "groups", Short: "Groups", Title: "Each group's share of members and links"}
 	order, names, note := r.charted()
 	if len(order) == 0 {
 		s.Gaps = []string{noEdges}
@@ -31,8 +31,9 @@ func (r *reporter) groups() section {
 
 func (r *reporter) groupTable() table {
 	t := table{Title: "Every group in figures", Folded: true, Head: []heading{
-		numbers("#"), words("Group"), numbers("Nodes"), numbers("Isolated"), numbers("Degree"), numbers("Edges inside"), numbers("Own θ"), numbers("95% interval"),
+		numbers("Rank"), words("Group"), numbers("Nodes"), numbers("Isolated"), numbers("Degree"), numbers("Edges inside"), numbers("Own θ"), numbers("95% interval"),
 	}}
+	t.Note = "Isolated members have no edge. A group's own θ is how often its members link outside it, against popularity alone; it passes 1 if they prefer other groups."
 	for rank, k := range r.byDegree() {
 		var theta kpa.Estimate
 		if snapshot := r.result.Snapshot; snapshot != nil && k < len(snapshot.Groups) {
@@ -76,13 +77,13 @@ func (r *reporter) degrees() section {
 		charts[i] = tailChart(group.Degrees, predicted, "The model")
 		topDegree, mostNodes = max(topDegree, group.Degrees[len(group.Degrees)-1].Degree), max(mostNodes, group.Nodes)
 	}
-	f := figure{Guide: tailGuide + " All panels have the same axes." + note, Legend: charts[0].Legend(), Columns: panelColumns(len(order))}
+	f := figure{Guide: tailGuide + " All panels have the same axes." + note, Columns: panelColumns(len(order))}
 	for i, drawing := range charts {
 		drawing.X.Cover, drawing.Y.Cover = []float64{1, float64(topDegree)}, []float64{share(1, mostNodes), 1}
 		if f.Columns > 2 {
 			drawing.Y.Title = ""
 		}
-		f.Panels = append(f.Panels, panel{Title: names[i], SVG: drawing.SVG(deskWidth / float64(f.Columns) * 0.95)})
+		f.add(names[i], fmt.Sprintf("%s · rank %d", counted(r.result.Groups[order[i]].Nodes, "node"), i+1), drawing)
 	}
 	s.Figures = []figure{f}
 	return s
@@ -98,7 +99,7 @@ func panelColumns(panels int) int {
 	return 4
 }
 
-const tailGuide = "A dot gives the share of nodes with at least that many links, on log scales. Dots above the line mean more nodes of that degree or higher than it predicts, and dots below it fewer."
+const tailGuide = "A dot gives the share of nodes with at least that many links, on log scales. Where dots follow the line, the fit explains the degrees; dots above it mean more well-linked nodes than it predicts."
 
 // tailChart draws the share of nodes that have at least each degree, as counted
 // and as predicted in bins that start at the lowest degree.

@@ -22,21 +22,19 @@ func (r *reporter) history() section {
 	case historical == nil:
 		s.Gaps = []string{r.notRun("historical")}
 		return s
-	case historical.Theta.Value == nil:
+	case historical.Theta.Value == nil || len(historical.Periods) == 0:
 		s.Gaps = []string{fmt.Sprintf("θ cannot be followed over time: %s.", historical.Theta.Reason)}
 		return s
 	}
 	guide := "The lower the line, the more members keep to their own group: at θ = 1 groups make no difference, and at 0 no link crosses them. A wide band means thin evidence."
-	points, pooled := periodPoints(historical.Periods)
+	axis := newTimeAxis(historical.Periods)
+	points, pooled := periodPoints(axis, historical.Periods)
 	if pooled > 1 {
 		guide += fmt.Sprintf(" Each point averages %d periods and their intervals.", pooled)
 	}
 	drawing := chart.XY{
-		X: chart.Axis{Title: "Time, as the input gives it"}, Y: thetaAxis(*historical.Theta.Value, 0.1),
+		X: axis.Axis, Y: thetaAxis(*historical.Theta.Value, 0.1),
 		Series: []chart.Series{{Name: "θ in each period, with its 95% interval", Color: chart.Blue, Style: chart.Band, Points: points}},
-	}
-	if _, isDate := r.result.Input.NewestEdge.Time(); isDate {
-		drawing.X = chart.Axis{Scale: chart.Times}
 	}
 	switch changes := r.result.ChangePoint; {
 	case r.noChangePoints() != "":
@@ -44,14 +42,14 @@ func (r *reporter) history() section {
 	case len(changes.Changes) == 0:
 		s.Text = []string{fmt.Sprintf("No change stands out. The likeliest would be %s, from θ = %s to %s (%s), which is too small or too uncertain to accept.",
 			findings.When(changes.Time), decimal(changes.ThetaBefore), decimal(changes.ThetaAfter), pValue(*changes.PValue))}
-		drawing.Series = append(drawing.Series, changeSeries(changes, "θ over the whole history")...)
+		drawing.Series = append(drawing.Series, changeSeries(axis, changes.Segments, "θ over the whole history")...)
 	default:
 		s.Text = []string{findings.Change(r.result) + " A shift in which groups are active can also move θ, so compare the groups in the table."}
 		if latest := findings.LatestChange(r.result); latest.Status == kpa.AtBound {
 			s.Gaps = []string{fmt.Sprintf("The time of the latest change is unsure: %s.", latest.Reason)}
 		}
-		drawing.Series = append(drawing.Series, changeSeries(changes, "θ between changes")...)
-		s.Tables = []table{segmentTable(changes.Segments)}
+		drawing.Series = append(drawing.Series, changeSeries(axis, changes.Segments, "θ between changes")...)
+		s.Tables = []table{segmentTable(axis, changes.Segments)}
 	}
 	s.Figures = []figure{wideFigure("", guide, drawing)}
 	return s
@@ -64,7 +62,7 @@ func thetaAxis(theta, reach float64) chart.Axis {
 
 // periodPoints puts each period's θ at its middle. Where there are too many to
 // see, it averages so many neighbours, weighted by their edges.
-func periodPoints(periods []kpa.Span) (points []chart.Point, pooled int) {
+func periodPoints(axis timeAxis, periods []kpa.Span) (points []chart.Point, pooled int) {
 	periods = slices.DeleteFunc(slices.Clone(periods), func(period kpa.Span) bool { return period.Theta.Value == nil })
 	pooled = max(1, (len(periods)+mostPoints-1)/mostPoints)
 	for part := range slices.Chunk(periods, pooled) {
@@ -74,7 +72,9 @@ func periodPoints(periods []kpa.Span) (points []chart.Point, pooled int) {
 			edges += period.Edges
 			each = appendPoint(each, 0, period.Theta.Value, period.Theta.Low, period.Theta.High)
 		}
-		mean := chart.Point{X: position(part[0].From)/2 + position(part[len(part)-1].To)/2}
+		from, _ := axis.ends(part[0])
+		_, to := axis.ends(part[len(part)-1])
+		mean := chart.Point{X: from/2 + to/2}
 		for i, point := range each {
 			weight := share(part[i].Edges, edges)
 			mean.Y, mean.Low, mean.High = mean.Y+weight*point.Y, mean.Low+weight*point.Low, mean.High+weight*point.High
@@ -85,25 +85,25 @@ func periodPoints(periods []kpa.Span) (points []chart.Point, pooled int) {
 }
 
 // changeSeries draws the segments as steps, with a rule at each change.
-func changeSeries(changes *kpa.ChangePoints, name string) []chart.Series {
+func changeSeries(axis timeAxis, segments []kpa.Segment, name string) []chart.Series {
 	steps := chart.Series{Name: name, Color: chart.Orange, Style: chart.Line}
 	rules := chart.Series{Name: "Change point", Color: chart.Grey, Style: chart.Rule}
-	for i, segment := range changes.Segments {
-		end := position(segment.To)
-		if i < len(changes.Changes) {
-			end = position(changes.Changes[i].Time)
-			rules.Points = append(rules.Points, chart.Point{X: end})
+	for i, segment := range segments {
+		from, to := axis.ends(segment.Span)
+		if i+1 < len(segments) {
+			to, _ = axis.ends(segments[i+1].Span)
+			rules.Points = append(rules.Points, chart.Point{X: to})
 		}
-		for _, x := range []float64{position(segment.From), end} {
+		for _, x := range []float64{from, to} {
 			steps.Points = appendPoint(steps.Points, x, segment.Theta.Value, nil, nil)
 		}
 	}
 	return []chart.Series{rules, steps}
 }
 
-func segmentTable(segments []kpa.Segment) table {
+func segmentTable(axis timeAxis, segments []kpa.Segment) table {
 	t := table{Title: "Between the changes", Head: []heading{
-		{"From", "stamp"}, numbers("Edges"), numbers("θ"), numbers("95% interval"), words("Most active groups, by edge ends"),
+		{"From", "stamp"}, numbers("Edges"), numbers("θ"), numbers("95% interval"), remarks("Most active groups, by edge ends"),
 	}}
 	for _, segment := range segments {
 		shares := slices.SortedStableFunc(slices.Values(segment.Shares), func(a, b kpa.GroupShare) int { return cmp.Compare(b.Share, a.Share) })
@@ -111,7 +111,7 @@ func segmentTable(segments []kpa.Segment) table {
 		for _, group := range shares[:min(3, len(shares))] {
 			active = append(active, fmt.Sprintf("%s\u00a0(%.0f%%)", inline(group.Name), 100*group.Share))
 		}
-		t.add(moment(segment.From), count(segment.Edges), decimal(segment.Theta.Value), interval(segment.Theta), strings.Join(active, ", "))
+		t.add(axis.name(segment.From), count(segment.Edges), decimal(segment.Theta.Value), interval(segment.Theta), strings.Join(active, ", "))
 	}
 	return t
 }
@@ -141,7 +141,7 @@ func (r *reporter) published() section {
 		return s
 	}
 	s.Figures = []figure{wideFigure("",
-		"The solid line is the θ that the recommender was given each night, fitted to the edges since the latest change known then. It jumps when a change is found, while the whole graph's θ only drifts.",
+		"The solid line is the θ that the recommender was given each night, fitted to the edges since the latest change known then. It follows a change soon after finding it, while the whole graph's θ only drifts.",
 		chart.XY{X: chart.Axis{Scale: chart.Days}, Y: thetaAxis(all[len(all)-1].Y, 0.05), Series: []chart.Series{thisRun, whole, recent}})}
 	return s
 }

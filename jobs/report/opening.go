@@ -64,24 +64,6 @@ func (r *reporter) alert() *alert {
 	return &a
 }
 
-// warnings adds the checks that warned, unless a warning already says the same.
-func (r *reporter) warnings() (warnings []string) {
-	for _, warning := range r.result.Warnings {
-		warnings = append(warnings, visible(warning))
-	}
-	said := strings.Join(r.result.Warnings, "\n")
-	for _, check := range r.result.Checks {
-		if check.Outcome == schemas.Warned && !strings.Contains(said, check.Detail) {
-			warnings = append(warnings, visible(check.Name+": "+check.Detail))
-		}
-	}
-	return warnings
-}
-
-func (r *reporter) cards() []card {
-	return []card{r.homophilyCard(), r.changeCard(), r.attachmentCard()}
-}
-
 func (r *reporter) homophilyCard() card {
 	c := card{Question: "Do members keep to their group?", Section: "mixing", Finding: cmp.Or(findings.Homophily(r.result), r.notRun("snapshot"))}
 	if theta, _ := findings.Theta(r.result); theta.Value != nil {
@@ -96,7 +78,7 @@ func (r *reporter) changeCard() card {
 	case change != nil:
 		c.Figure, c.Unit = fmt.Sprintf("%.2f → %.2f", *change.ThetaBefore, *change.ThetaAfter), "θ before and after"
 	case c.Finding != "":
-		c.Figure, c.Unit = "Steady", "no change point accepted"
+		c.Figure, c.Unit = "Not clearly", "no change point accepted"
 	default:
 		c.Finding = r.noChangePoints()
 	}

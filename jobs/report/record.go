@@ -63,7 +63,7 @@ func (r *reporter) checks() section {
 		s.Gaps = []string{"No check ran."}
 		return s
 	}
-	t := table{Head: []heading{{"Check", "stamp"}, {"Outcome", "outcome"}, words("Detail")}}
+	t := table{Head: []heading{{"Check", "stamp"}, {"Outcome", "outcome"}, remarks("Detail")}}
 	for _, check := range r.result.Checks {
 		t.add(check.Name, string(check.Outcome), visible(check.Detail))
 	}
@@ -89,7 +89,7 @@ func (r *reporter) about() section {
 
 func estimateTable(result *schemas.Result) table {
 	t := table{Title: "All the estimates", Folded: true, Head: []heading{
-		words("Estimate"), numbers("Value"), numbers("95% interval"), words("Remark"),
+		{"Estimate", "stamp"}, numbers("Value"), numbers("95% interval"), remarks(""),
 	}}
 	add := func(name string, estimate kpa.Estimate) {
 		t.add(name, decimal(estimate.Value), interval(estimate), estimate.Reason)

@@ -28,7 +28,7 @@ var (
 
 // Write writes the report of a run. The nights are those published for its graph.
 func Write(w io.Writer, record *schemas.Record, nights []store.Night) error {
-	layout, err := template.New("page").Parse(pageTemplate)
+	layout, err := template.New("page").Funcs(template.FuncMap{"prose": proseWriter()}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
@@ -67,8 +67,8 @@ type figure struct {
 }
 
 type panel struct {
-	Title string
-	SVG   template.HTML
+	Title, Subtitle string
+	SVG             template.HTML
 	// Narrow stands in for SVG on a phone, where a wide drawing's text would
 	// shrink too far.
 	Narrow template.HTML
@@ -81,11 +81,27 @@ const (
 )
 
 func wideFigure(title, guide string, drawing chart.Chart) figure {
-	return figure{guide, drawing.Legend(), 1, []panel{{title, drawing.SVG(deskWidth), drawing.SVG(phoneWidth)}}}
+	f := figure{Guide: guide, Columns: 1}
+	f.add(title, "", drawing)
+	return f
+}
+
+// add draws a chart to fit one of the figure's columns. A phone shows two
+// columns of a figure that has more, and one of any other.
+func (f *figure) add(title, subtitle string, drawing chart.Chart) {
+	const gutter = 14
+	p := panel{Title: title, Subtitle: subtitle, SVG: drawing.SVG(float64(deskWidth/f.Columns - gutter))}
+	if f.Columns%2 == 1 {
+		p.Narrow = drawing.SVG(float64(phoneWidth / min(f.Columns, 2)))
+	}
+	if legend := drawing.Legend(); len(legend) > len(f.Legend) {
+		f.Legend = legend
+	}
+	f.Panels = append(f.Panels, p)
 }
 
 type table struct {
-	Title string
+	Title, Note string
 	// Folded tables open on a click.
 	Folded bool
 	Head   []heading
@@ -97,6 +113,9 @@ type heading struct{ Name, Kind string }
 
 func words(name string) heading   { return heading{name, "words"} }
 func numbers(name string) heading { return heading{name, "numbers"} }
+
+// remarks heads a last column, which drops below the others on a phone.
+func remarks(name string) heading { return heading{name, "remarks"} }
 
 func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
 
@@ -113,7 +132,10 @@ func (r *reporter) page() page {
 		p.Status = "published"
 	}
 	if r.result != nil {
-		p.Cards, p.Warnings = r.cards(), r.warnings()
+		p.Cards = []card{r.homophilyCard(), r.changeCard(), r.attachmentCard()}
+		for _, warning := range r.result.Warnings {
+			p.Warnings = append(p.Warnings, visible(warning))
+		}
 		p.Sections = []section{
 			r.history(), r.mixing(), r.groups(), r.degrees(), r.attachment(), r.backtest(), r.published(), r.input(), r.checks(),
 		}
@@ -159,7 +181,7 @@ func (r *reporter) notRun(step string) string {
 	case r.run.Selected != "" && !slices.Contains(selected, step) && !slices.Contains(selected, "tuning"):
 		return fmt.Sprintf("This needs the %s step, which --select %s left out.", step, r.run.Selected)
 	case needsTimes && r.result.Input.NewestEdge == "" && r.result.Input.Edges > 0:
-		return "The edges have no times. To see this, name a time column with --time or edges.time."
+		return "The edges have no times. To see this, name a time column with --time or in edges.time."
 	case r.result.Input.Edges == 0:
 		return noEdges
 	}

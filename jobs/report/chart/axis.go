@@ -28,7 +28,12 @@ type Axis struct {
 	Scale Scale
 	// Cover lists values to keep in view beside the data.
 	Cover []float64
+	// Marks, if set, are the ticks to choose from, in ascending order.
+	Marks []Mark
 }
+
+// Mark is a named place on an axis.
+type Mark = plot.Tick
 
 const day = 24 * 60 * 60
 
@@ -70,21 +75,23 @@ func (a Axis) lay(axis *plot.Axis, values []float64, length float64, room func(l
 	if a.Scale.isLog() {
 		axis.Scale = plot.LogScale{}
 	}
-	var ticks []plot.Tick
-	for most := 12; most > 0; most-- {
-		ticks = slices.DeleteFunc(a.Scale.ticks(axis.Min, axis.Max, float64(most)), func(tick plot.Tick) bool {
-			return tick.Value < axis.Min || tick.Value > axis.Max
-		})
-		crowded := false
-		for i := 1; i < len(ticks); i++ {
-			gap := length * (axis.Norm(ticks[i].Value) - axis.Norm(ticks[i-1].Value))
-			crowded = crowded || gap < (room(ticks[i].Label)+room(ticks[i-1].Label))/2
+	// spaced drops the ticks that are out of range or too near the one before.
+	spaced := func(ticks []plot.Tick) (kept plot.ConstantTicks, crowded bool) {
+		for _, tick := range ticks {
+			switch last := len(kept) - 1; {
+			case tick.Value < axis.Min || tick.Value > axis.Max:
+			case last >= 0 && length*(axis.Norm(tick.Value)-axis.Norm(kept[last].Value)) < (room(tick.Label)+room(kept[last].Label))/2:
+				crowded = true
+			default:
+				kept = append(kept, tick)
+			}
 		}
-		if !crowded {
-			break
-		}
+		return kept, crowded
 	}
-	axis.Tick.Marker = plot.ConstantTicks(ticks)
+	axis.Tick.Marker, _ = spaced(a.Marks)
+	for parts, crowded := 12.0, len(a.Marks) == 0; crowded && parts > 0; parts-- {
+		axis.Tick.Marker, crowded = spaced(a.Scale.ticks(axis.Min, axis.Max, parts))
+	}
 }
 
 // ticks cuts [low, high] at round values into at most about so many parts, and

@@ -38,8 +38,8 @@ func (c Bars) Legend() (keys []Key) {
 
 // SVG implements [Chart].
 func (c Bars) SVG(width float64) template.HTML {
-	const gap, valueSize = 11, 11.5
-	thickness := 12 + 10/float64(len(c.Sets)*len(c.Sets))
+	const gap, valueSize = 9, 11.5
+	thickness := max(12.5, 22/float64(len(c.Sets)))
 	p := newPlot("", "")
 	for i, set := range c.Sets {
 		offset := vg.Length(thickness * (float64(len(c.Sets)-1)/2 - float64(i)))
@@ -55,6 +55,7 @@ func (c Bars) SVG(width float64) template.HTML {
 	}
 	p.X.Tick.Marker, p.X.Padding = plot.ConstantTicks{}, 0
 	p.X.Min, p.X.Max = 0, max(p.X.Max, 1e-9)
-	nameRows(p, fitLabels(c.Names, min(0.5*width, 260), fontSize), fontSize)
+	names, _ := fitLabels(c.Names, min(0.5*width, 260), fontSize)
+	nameRows(p, names, fontSize)
 	return render(p, width, float64(len(c.Names))*(thickness*float64(len(c.Sets))+gap)+10)
 }

@@ -81,5 +81,5 @@ func render(p *plot.Plot, width, height float64) template.HTML {
 	// The page sizes the chart and names its font. The canvas has escaped all text.
 	_, drawing, _ := strings.Cut(document.String(), "<g ")
 	drawing = strings.ReplaceAll(drawing, "\n\t"+`style="font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`, ` style="`)
-	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %.0f %.0f" style="max-width:%.0fpx"><g %s`, width, height, 1.3*width, drawing))
+	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %.0f %.0f" style="max-width:%.0fpx"><g %s`, width, height, 1.15*width, drawing))
 }

@@ -4,6 +4,7 @@ import (
 	"html/template"
 	"image/color"
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
@@ -16,8 +17,8 @@ type HeatMap struct {
 	// Names are those of the rows, and also of the columns.
 	Names                 []string
 	RowTitle, ColumnTitle string
-	// Values[row][column] is 0 or more.
-	Values [][]float64
+	// Value is 0 or more. A cell that has none is left blank.
+	Value func(row, column int) (value float64, known bool)
 }
 
 // shades is Brewer's red-blue scheme, which is safe for colour-blind readers.
@@ -50,12 +51,18 @@ func (s shades) Colors() (colors []color.Color) {
 func level(multiplier float64) float64 { return min(max(math.Log10(multiplier), -1), 1) }
 
 // levels is a HeatMap as a plotter.GridXYZ, whose rows count from the bottom.
-type levels [][]float64
+type levels HeatMap
 
-func (l levels) Dims() (columns, rows int) { return len(l), len(l) }
+func (l levels) Dims() (columns, rows int) { return len(l.Names), len(l.Names) }
 func (l levels) X(column int) float64      { return float64(column) }
 func (l levels) Y(row int) float64         { return float64(row) }
-func (l levels) Z(column, row int) float64 { return level(l[len(l)-1-row][column]) }
+
+func (l levels) Z(column, row int) float64 {
+	if value, known := l.Value(len(l.Names)-1-row, column); known {
+		return level(value)
+	}
+	return math.NaN()
+}
 
 // Legend implements [Chart].
 func (c HeatMap) Legend() (keys []Key) {
@@ -70,25 +77,31 @@ func (c HeatMap) SVG(width float64) template.HTML {
 	const frame = 42 // margins, paddings and an axis title
 	count := float64(len(c.Names))
 	size := min(fontSize, 0.55*width/count)
-	names := fitLabels(c.Names, min(0.26*width, 170), size)
+	names, numbered := fitLabels(c.Names, 0.3*width, size)
 	nameRoom := widest(names, size)
 	cellWidth := min((width-frame-nameRoom)/count, 130)
 	cellHeight := min(cellWidth, max(28, min(64, 330/count)))
 
 	p := newPlot(c.ColumnTitle, c.RowTitle)
-	cells := plotter.NewHeatMap(levels(c.Values), redBlue())
+	cells := plotter.NewHeatMap(levels(c), redBlue())
 	cells.Min, cells.Max = -1, 1
 	p.Add(cells)
 	c.addBorders(p)
-	if cellWidth >= 26 {
+	if cellWidth >= 24 {
 		p.Add(c.numbers(min(14, cellWidth/2.8)))
 	}
 	nameRows(p, names, size)
-	nameTicks(&p.X, names, size)
+	columns := slices.Clone(names)
+	for i := range columns {
+		if numbered {
+			columns[i] = strconv.Itoa(i + 1)
+		}
+	}
+	nameTicks(&p.X, columns, size)
 	below := 1.2 * size
-	if nameRoom > cellWidth-6 {
+	if length := widest(columns, size); length > cellWidth-3 {
 		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
-		below = nameRoom
+		below = length
 	}
 	return render(p, math.Round(frame+nameRoom+count*cellWidth), math.Round(frame+below+count*cellHeight))
 }
@@ -104,8 +117,12 @@ func (c HeatMap) addBorders(p *plot.Plot) {
 func (c HeatMap) numbers(size float64) *plotter.Labels {
 	labels := &plotter.Labels{}
 	labels.Offset.Y = 2
-	for row, values := range c.Values {
-		for column, value := range values {
+	for row := range c.Names {
+		for column := range c.Names {
+			value, known := c.Value(row, column)
+			if !known {
+				continue
+			}
 			shade, decimals := ink, 0
 			if math.Abs(level(value)) > 0.8 {
 				shade = white
@@ -115,7 +132,7 @@ func (c HeatMap) numbers(size float64) *plotter.Labels {
 			} else if value < 9.95 {
 				decimals = 1
 			}
-			labels.XYs = append(labels.XYs, plotter.XY{X: float64(column), Y: float64(len(c.Values) - 1 - row)})
+			labels.XYs = append(labels.XYs, plotter.XY{X: float64(column), Y: float64(len(c.Names) - 1 - row)})
 			labels.Labels = append(labels.Labels, strconv.FormatFloat(value, 'f', decimals, 64))
 			labels.TextStyle = append(labels.TextStyle, lettering(shade, size, draw.XCenter, draw.YCenter))
 		}

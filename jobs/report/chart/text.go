@@ -69,16 +69,16 @@ func widest(labels []string, size float64) (width float64) {
 
 // fitLabels cuts the middle out of labels that are wider than room. As two
 // might then look alike, it also numbers them all from 1.
-func fitLabels(labels []string, room, size float64) []string {
+func fitLabels(labels []string, room, size float64) (fitted []string, numbered bool) {
 	if widest(labels, size) <= room {
-		return labels
+		return labels, false
 	}
-	fitted := make([]string, len(labels))
+	fitted = make([]string, len(labels))
 	for i, label := range labels {
 		number := fmt.Sprintf("%d. ", i+1)
 		fitted[i] = number + shorten(label, room-textWidth(number, size), size)
 	}
-	return fitted
+	return fitted, true
 }
 
 func shorten(label string, room, size float64) string {

@@ -56,10 +56,10 @@ func (c XY) Legend() (keys []Key) {
 
 // SVG implements [Chart].
 func (c XY) SVG(width float64) template.HTML {
-	height := min(0.8*width, 300)
+	height := min(0.9*width, 300)
 	p := newPlot(c.X.Title, c.Y.Title)
 	xs, ys := c.inView()
-	c.X.lay(&p.X, xs, width-60, func(label string) float64 { return textWidth(label, fontSize) + 18 })
+	c.X.lay(&p.X, xs, width-60, func(label string) float64 { return textWidth(label, fontSize) + 24 })
 	c.Y.lay(&p.Y, ys, height-50, func(string) float64 { return 2.2 * fontSize })
 	x, y := p.X, p.Y
 
@@ -89,8 +89,11 @@ func (c XY) inView() (xs, ys []float64) {
 		}
 		for _, point := range c.placed(series.Points) {
 			xs, ys = append(xs, point.X), append(ys, point.Y)
-			// On a log scale one thin sample's interval could span the chart.
-			if point.High > point.Low && !c.Y.Scale.isLog() {
+			switch {
+			case point.High <= point.Low:
+			case c.Y.Scale.isLog(): // One thin sample's interval could span many decades.
+				ys = append(ys, max(point.Low, point.Y/3), min(point.High, point.Y*3))
+			default:
 				ys = append(ys, point.Low, point.High)
 			}
 		}

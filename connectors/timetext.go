@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
+
+	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/schemas"
 )
 
 // IsMissing reports whether a text is empty, or a program's word for no value.
@@ -18,28 +22,64 @@ func IsMissing(text string) bool {
 	return false
 }
 
+// Cells adds a column of texts, as Text does. It returns the number of rows
+// before the first that is no time.
+func (r *TimeReader) Cells(column *schemas.Column) (good int, err error) {
+	for cells := column.Cells; good < len(cells); good++ {
+		switch cell := cells[good]; {
+		case cell > schemas.MaxNumber:
+			err = r.Text(column.Text(cell))
+		case r.Rules.Format != "":
+			err = r.Text([]byte(column.String(good)))
+		default:
+			if err = r.Whole(int64(cell)); err == nil {
+				good += r.followingNumbers(cells[good+1:])
+			}
+		}
+		if err != nil {
+			return good, err
+		}
+	}
+	return good, nil
+}
+
+// followingNumbers adds the run of numbers after one that Whole took, which
+// settled the scale, and returns its length.
+func (r *TimeReader) followingNumbers(cells []schemas.Cell) int {
+	if r.Column.Scale == kpa.Fractions {
+		return 0
+	}
+	unit, largest := schemas.Cell(1), schemas.MaxNumber
+	if r.Rules.Unit != 0 {
+		unit, largest = schemas.Cell(r.Rules.Unit), schemas.Cell(maxTick/uint64(r.Rules.Unit))
+	}
+	known := len(r.Column.Ticks)
+	ticks := slices.Grow(r.Column.Ticks, len(cells))[:known+len(cells)]
+	run, added := 0, ticks[known:]
+	for ; run < len(cells) && cells[run] <= largest; run++ {
+		added[run] = kpa.Tick(cells[run] * unit)
+	}
+	r.Column.Ticks = ticks[:known+run]
+	return run
+}
+
 // Text adds a number or a date, as it is spelled in a file.
 func (r *TimeReader) Text(text []byte) error {
 	if r.Rules.Format != "" {
 		return r.formatted(text)
 	}
-	if len(text) < 5 || text[4] != '-' {
-		if number, ok := Digits(text); ok {
-			return r.Whole(int64(number))
-		}
-	}
 	if date, ok := readYearFirst(text); ok {
 		return r.addDate(date, text)
-	}
-	if trimmed := bytes.TrimSpace(text); len(trimmed) < len(text) {
-		return r.Text(trimmed)
-	}
-	if isNumber, err := r.number(text); isNumber {
-		return err
 	}
 	if IsMissing(string(text)) {
 		r.Missing()
 		return nil
+	}
+	if isNumber, err := r.number(text); isNumber {
+		return err
+	}
+	if trimmed := bytes.TrimSpace(text); len(trimmed) < len(text) {
+		return r.Text(trimmed)
 	}
 	if date, ok := r.spelled.read(text); ok {
 		return r.addDate(date, text)
@@ -48,22 +88,26 @@ func (r *TimeReader) Text(text []byte) error {
 }
 
 func (r *TimeReader) addDate(date dateTime, text []byte) error {
-	if !fitsTick(date.seconds+1, time.Second) || !fitsTick(date.seconds, time.Second) {
+	const limit = int64(maxTick / uint64(time.Second))
+	if date.seconds >= limit || date.seconds < -limit {
 		return fmt.Errorf("the time %.60q is %s", text, outOfRange)
 	}
 	nanoseconds := date.seconds*int64(time.Second) + date.nanoseconds
 	if date.zoned {
-		return r.Instant(nanoseconds, time.Nanosecond)
+		return r.add(kpa.Tick(nanoseconds), kpa.Instants)
 	}
 	return r.WallClock(nanoseconds, time.Nanosecond)
 }
 
-// number adds a text that is a number with a sign, a fraction or an exponent.
+// number adds a text that is a decimal number.
 func (r *TimeReader) number(text []byte) (isNumber bool, err error) {
 	comma, whole := -1, true
 	for i, c := range text {
+		if c-'0' <= 9 {
+			continue
+		}
 		switch c {
-		case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9', '+', '-':
+		case '+', '-':
 		case ',':
 			comma, whole = i, false
 		case '.', 'e', 'E':

@@ -13,11 +13,24 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
+// mendCells applies [mendCell] where it is needed. It returns the number of
+// cells before the first that is beyond mending.
+func mendCells(column *schemas.Column, isID bool) (good int, err error) {
+	for row, cell := range column.Cells {
+		if cell > schemas.Null && !isOrdinary(column.Text(cell)) {
+			if column.Cells[row], err = mendCell(column.Buffer, column.Text(cell), isID); err != nil {
+				return row, err
+			}
+		}
+	}
+	return len(column.Cells), nil
+}
+
 // isOrdinary reports whether a text that is no plain number can be taken as it
 // stands. It is a quick screen for all that [mendCell] looks for.
 func isOrdinary(value []byte) bool {
 	n := len(value)
-	if n == 0 || (value[0]|value[n-1]) >= utf8.RuneSelf || value[0] == '#' || value[0] == '\\' {
+	if (value[0]|value[n-1]) >= utf8.RuneSelf || value[0] == '#' || value[0] == '\\' {
 		return false
 	}
 	return n < 3 || value[n-2] != '.' && value[n-2] != '+' && value[n-3] != '+'
@@ -29,11 +42,11 @@ const nullMark = `\N`
 var spreadsheetErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"}
 
 // mendCell undoes what other programs do to an id or a label, or refuses an id
-// that they have spoilt.
-func mendCell(text []byte, field span, isID bool) (schemas.Cell, error) {
-	value := bytes.TrimLeftFunc(text[field.from:field.to], isInvisible)
-	from := int(field.to) - len(value)
-	value = bytes.TrimRightFunc(value, isInvisible)
+// that they have spoilt. The value is a slice of text.
+func mendCell(text, value []byte, isID bool) (schemas.Cell, error) {
+	if (value[0] | value[len(value)-1]) >= utf8.RuneSelf {
+		value = bytes.TrimFunc(value, isInvisible)
+	}
 	switch {
 	case len(value) == 0 || string(value) == nullMark:
 		return schemas.Null, nil
@@ -47,6 +60,7 @@ func mendCell(text []byte, field span, isID bool) (schemas.Cell, error) {
 			return 0, fmt.Errorf("the id %s was saved as a floating-point number and may have lost digits; export the ids as text or integers", value)
 		}
 	}
+	from := cap(text) - cap(value)
 	return schemas.CellAt(text, from, from+len(value)), nil
 }
 
@@ -64,8 +78,8 @@ var exponentForm = regexp.MustCompile(`^\d(?:\.(\d+))?([eE])\+\d\d?$`)
 // exact unless digits may have been rounded away.
 func wholeFloat(value []byte) (number schemas.Cell, isFloat, exact bool) {
 	const firstInexact = 1 << 53
-	if whole, found := bytes.CutSuffix(value, []byte(".0")); found {
-		number, isFloat = schemas.ParseNumber(whole)
+	if point := len(value) - len(".0"); point > 0 && string(value[point:]) == ".0" {
+		number, isFloat = schemas.ParseNumber(value[:point])
 		return number, isFloat, isFloat && number < firstInexact
 	}
 	if bytes.IndexByte(value, '+') < 0 {

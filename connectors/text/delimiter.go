@@ -40,7 +40,8 @@ func findDialect(request *connectors.Request, h *head) (*dialect, error) {
 		// Edge lists use tabs as blanks, but in a table #tag is an id.
 		lenient := newDialect(delimiter, defaultMarks)
 		lenient.spacedComments = true
-		if rows, _, _ := h.sample(lenient, delimiterSample); every(rows, 0, isNumber) {
+		rows, _, _ := h.sample(lenient, delimiterSample)
+		if numeric := count(rows, func(row record) bool { return isNumber(row.fields[0]) }); len(h.comments) > 0 || 2*numeric > len(rows) {
 			return lenient, nil
 		}
 	}
@@ -66,8 +67,8 @@ func givenDelimiter(request *connectors.Request, h *head) (byte, error) {
 		return blanks, nil
 	case given == "":
 		return h.separator, nil
-	case len(given) > 1 || given[0] >= utf8.RuneSelf || strings.ContainsAny(given, "\"\r\n\x00"):
-		return 0, fmt.Errorf("%s.delimiter is %q; want tab, space, or one ASCII character other than a quote or line end", request.Of, given)
+	case len(given) > 1 || given[0] >= utf8.RuneSelf || strings.ContainsAny(given, "0123456789\"\r\n\x00"):
+		return 0, fmt.Errorf("%s.delimiter is %q; want tab, space, or one ASCII character other than a digit, quote or line end", request.Of, given)
 	default:
 		return given[0], nil
 	}
@@ -155,7 +156,7 @@ func (t trial) splitsNumbersOf(other trial) bool {
 	joinedNumbers := func(field string) bool {
 		return joined(field) && !slices.ContainsFunc(strings.Fields(field), func(word string) bool { return !isNumber(word) })
 	}
-	return every(other.rows, 0, joined) || every(other.rows, 1, joinedNumbers)
+	return other.delimiter == '\t' && t.share > other.share || every(other.rows, 0, joined) || every(other.rows, 1, joinedNumbers)
 }
 
 // isLabelList reports whether the records are lone labels, some of several

@@ -178,7 +178,7 @@ func (r record) filled() int {
 // sample returns up to the given number of the body's records, but no empty
 // ones. It stops before a malformed one, and returns that with its error.
 func (h *head) sample(d *dialect, most int) (records []record, malformed record, err error) {
-	s := splitter{dialect: d, text: endLine(bytes.Clone(h.body()))}
+	s := splitter{dialect: *d, text: endLine(bytes.Clone(h.body()))}
 	for s.more() && len(records) < most {
 		next := record{at: h.bodyAt + s.at, line: h.bodyLine + int64(s.lines)}
 		if next.fields, err = s.strings(); err != nil {
@@ -194,7 +194,6 @@ func (h *head) sample(d *dialect, most int) (records []record, malformed record,
 // strings returns the trimmed fields of the next record.
 func (s *splitter) strings() ([]string, error) {
 	start := s.at
-	s.fields = s.fields[:0]
 	if err := s.record(); err != nil {
 		return nil, err
 	}
@@ -207,7 +206,7 @@ func (s *splitter) strings() ([]string, error) {
 
 // splitLine returns the fields of one line, or none if it is malformed.
 func splitLine(line string, delimiter byte) []string {
-	s := splitter{dialect: newDialect(delimiter, ""), text: endLine([]byte(line))}
+	s := splitter{dialect: *newDialect(delimiter, ""), text: endLine([]byte(line))}
 	fields, _ := s.strings()
 	return fields
 }

@@ -2,15 +2,13 @@ package text
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
 )
 
-// batchFields limits a batch, so that its fields stay in the cache until they
-// are decoded.
-const batchFields = 6 << 10
+// batchRows is a power of two, so that a mask can stand in for a bounds check.
+const batchRows = 2048
 
 // A parser turns chunks into batches, for one worker.
 type parser struct {
@@ -20,25 +18,36 @@ type parser struct {
 	offsets *offsets
 
 	table *table
+	steps []step
 	splitter
-	times connectors.TimeReader
-	batch schemas.Batch
+	screen screen
+
+	// cells holds a batch by role, and unread takes the columns that have none.
+	cells     [schemas.Roles][batchRows]schemas.Cell
+	unread    [batchRows]schemas.Cell
+	lineSteps [batchRows]uint32
+	times     connectors.TimeReader
+	batch     schemas.Batch
 }
 
 func newParser(request *connectors.Request, worker int, sink connectors.Sink, offsets *offsets) *parser {
-	return &parser{request: request, worker: worker, sink: sink, offsets: offsets, times: connectors.TimeReader{Rules: request.Times}}
+	p := &parser{request: request, worker: worker, sink: sink, offsets: offsets}
+	p.times.Rules = request.Times
+	return p
 }
 
 // parse hands a chunk's rows to the sink, from the offset room if that was
 // reserved. The rows before a bad one go too: the sink may fault one of them.
 func (p *parser) parse(table *table, cut chunk, room int64) error {
-	p.table = table
-	p.splitter = splitter{dialect: table.dialect, text: cut.text, fields: p.fields}
-	p.batch.Origin = schemas.Origin{Name: table.name, Part: table.part, Lines: true, First: cut.line, Steps: p.batch.Origin.Steps}
+	if table != p.table {
+		p.plan(table)
+	}
+	p.splitter = splitter{dialect: *table.dialect, text: cut.text, fields: p.fields}
+	p.batch.Origin = schemas.Origin{Name: table.name, Part: table.part, Lines: true, First: cut.line}
 	var done int64
 	for p.more() {
-		fault := p.splitRows()
-		if err := p.decode(); err != nil {
+		fault := p.readRows()
+		if err := p.finish(); err != nil {
 			fault = err
 		}
 		if rows := int64(p.batch.Rows); rows > 0 {
@@ -59,56 +68,83 @@ func (p *parser) parse(table *table, cut chunk, room int64) error {
 	return nil
 }
 
-// splitRows gathers the fields of a batch's rows, the same number for each.
-func (p *parser) splitRows() (fault error) {
-	width, steps := p.table.columns.Count, p.batch.Origin.Steps[:0]
-	p.fields = p.fields[:0]
-	for p.more() && len(p.fields) < batchFields {
-		start, step := len(p.fields), p.lines
-		err := p.record()
-		isRow := len(p.fields)-start == width && !p.table.screen.suspects(p.bytes(p.fields[start]))
-		if err == nil && !isRow {
-			if isRow, err = p.vet(p.fields[start:]); isRow {
-				p.fields = p.fields[:start+width]
-			} else {
-				p.fields = p.fields[:start]
-			}
-		}
-		if err != nil {
-			fault = p.table.errorAt(p.batch.Origin.First+int64(step), err)
-			break
-		}
-		if isRow {
-			steps = append(steps, uint32(step))
+// plan lists the steps for a table's records.
+func (p *parser) plan(table *table) {
+	p.table, p.screen, p.steps = table, *newScreen(table.repeatedHeader), make([]step, table.width)
+	for column := range p.steps {
+		p.steps[column] = step{next: &p.steps[(column+1)%table.width], cells: &p.unread, end: table.dialect.delimiter}
+	}
+	p.steps[0].isFirst, p.steps[table.width-1].end = true, '\n'
+	for role := range schemas.Roles {
+		if p.request.Reads(table.layout, role) && (role != schemas.ID || !table.numbered) {
+			step := &p.steps[table.layout[role]]
+			step.cells, step.isRead = &p.cells[role], true
 		}
 	}
-	p.batch.Rows, p.batch.Origin.Steps = len(steps), steps
+}
+
+// readRows fills the cells of a batch, up to any malformed record.
+func (p *parser) readRows() (fault error) {
+	lines := p.lineSteps[:]
+	row := 0
+	for fault == nil && p.more() && row < batchRows {
+		if !p.table.splitsTimes {
+			end := p.plainRows(row)
+			for i := range lines[row:end] {
+				lines[row+i] = uint32(p.lines + i)
+			}
+			if row, p.lines = end, p.lines+end-row; !p.more() || row == batchRows {
+				break
+			}
+		}
+		lines[row] = uint32(p.lines)
+		if isRow, err := p.otherRow(row); err != nil {
+			fault = p.table.errorAt(p.batch.Origin.First+int64(lines[row]), err)
+		} else if isRow {
+			row++
+		}
+	}
+	p.batch.Rows, p.batch.Origin.Steps = row, lines[:row]
 	return fault
 }
 
-// decode fills the batch's columns. It cuts the batch short before the first
-// bad value, and returns what is wrong with that.
-func (p *parser) decode() (fault error) {
+// otherRow reads a record of any kind into the cells, if it is a row.
+func (p *parser) otherRow(row int) (isRow bool, err error) {
+	if err := p.record(); err != nil {
+		return false, err
+	}
+	if isRow, err := p.vet(p.fields); !isRow {
+		return false, err
+	}
+	for column, step := range p.steps[:p.table.columns.Count] {
+		field := p.fields[column]
+		if column == p.table.layout[schemas.Time] && p.table.splitsTimes {
+			field.to = p.fields[column+1].to
+		}
+		step.cells[row] = schemas.CellAt(p.text, int(field.from), int(field.to))
+	}
+	return true, nil
+}
+
+// finish checks the cells and makes them the batch's columns. It cuts the batch
+// short before the first bad value, and returns what is wrong with that.
+func (p *parser) finish() (fault error) {
 	batch, table := &p.batch, p.table
+	p.times.Reset()
 	for role := range schemas.Roles {
 		if !p.request.Reads(table.layout, role) {
 			continue
 		}
-		var good int
-		var err error
-		if role == schemas.Time {
-			good, err = p.decodeTimes()
-		} else {
-			good, err = p.decodeCells(role)
-		}
-		if err != nil {
+		column := schemas.Column{Cells: p.cells[role][:batch.Rows], Buffer: p.text}
+		if good, err := p.finishColumn(role, &column); err != nil {
 			fault = table.errorAt(batch.Origin.Position(good), fmt.Errorf("%s: %w", table.columnName(role), err))
 			batch.Rows = good
 		}
 	}
-	for role := range batch.Columns {
-		column := &batch.Columns[role]
-		column.Cells = column.Cells[:min(len(column.Cells), batch.Rows)]
+	for role := range schemas.Time {
+		if p.request.Reads(table.layout, role) {
+			batch.Columns[role] = schemas.Column{Cells: p.cells[role][:batch.Rows], Buffer: p.text}
+		}
 	}
 	batch.Times = p.times.Column
 	batch.Times.Ticks = batch.Times.Ticks[:min(len(batch.Times.Ticks), batch.Rows)]
@@ -116,43 +152,19 @@ func (p *parser) decode() (fault error) {
 	return fault
 }
 
-func (p *parser) decodeTimes() (good int, err error) {
-	p.times.Reset()
-	width, column := p.table.columns.Count, p.table.layout[schemas.Time]
-	for row := range p.batch.Rows {
-		at := row*width + column
-		if err := p.times.Text(p.text[p.fields[at].from:p.fields[at+p.table.clockFields].to]); err != nil {
-			return row, err
-		}
-	}
-	return p.batch.Rows, nil
-}
-
-func (p *parser) decodeCells(role schemas.Role) (good int, err error) {
-	table, text, fields := p.table, p.text, p.fields
-	cells := slices.Grow(p.batch.Columns[role].Cells[:0], p.batch.Rows)[:p.batch.Rows]
-	p.batch.Columns[role] = schemas.Column{Cells: cells, Buffer: text}
-	if role == schemas.ID && table.numbered {
-		for row := range cells {
-			cells[row] = schemas.Cell(p.batch.Origin.Position(row) - table.firstLine + 1)
-		}
-		return len(cells), nil
-	}
+// finishColumn returns the number of rows before the first bad value.
+func (p *parser) finishColumn(role schemas.Role, column *schemas.Column) (good int, err error) {
 	isID := role == schemas.Source || role == schemas.Target || role == schemas.ID
-	width, column := table.columns.Count, table.layout[role]
-	for row := range cells {
-		field := fields[row*width+column]
-		value := text[field.from:field.to]
-		if number, ok := connectors.Digits(value); ok && (value[0] != '0' || len(value) == 1) {
-			cells[row] = schemas.Cell(number)
-		} else if isOrdinary(value) {
-			cells[row] = schemas.TextCell(int(field.from), len(value))
-		} else if cells[row], err = mendCell(text, field, isID); err != nil {
-			return row, err
+	switch table := p.table; {
+	case role == schemas.Time:
+		return p.times.Cells(column)
+	case role == schemas.ID && table.numbered:
+		for row := range column.Cells {
+			column.Cells[row] = schemas.Cell(p.batch.Origin.Position(row) - table.firstLine + 1)
 		}
+		return len(column.Cells), nil
+	case isID && table.size != nil:
+		return table.size.checkIndexes(column, table.layout[role])
 	}
-	if table.size != nil && isID {
-		return table.size.checkIndexes(&p.batch.Columns[role], column)
-	}
-	return len(cells), nil
+	return mendCells(column, isID)
 }

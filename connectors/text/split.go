@@ -2,10 +2,7 @@ package text
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
-	"math/bits"
-	"strings"
 )
 
 // blanks as a delimiter stands for any run of spaces and tabs.
@@ -17,6 +14,7 @@ type byteClass uint8
 const (
 	pads     byteClass = 1 << iota // is dropped around a field
 	delimits                       // ends a field
+	quotes                         // opens a quoted field
 	comments                       // may start a comment
 )
 
@@ -47,28 +45,31 @@ func newDialect(delimiter byte, marks string) *dialect {
 	for _, mark := range []byte(marks) {
 		d.class[mark] |= comments
 	}
-	d.class['\n'] = delimits
+	d.class['\n'], d.class['"'] = delimits, quotes
 	return d
 }
 
 func (d *dialect) is(c byte, class byteClass) bool { return d.class[c]&class != 0 }
 
+func (d *dialect) skipPadding(text uncheckedText, at int) int {
+	for d.is(text.byteAt(at), pads) {
+		at++
+	}
+	return at
+}
+
 // A span locates a field, without its quotes and padding.
 type span struct{ from, to uint32 }
 
-// slack is the capacity that a splitter needs beyond its text, which it reads
-// in words.
-const slack = 8
-
 // A splitter cuts text into records. It undoes doubled quotes in place.
 type splitter struct {
-	*dialect
+	dialect
 	// text ends with a line end, and has [slack].
 	text []byte
 	at   int
 	// lines counts the line ends before at.
 	lines int
-	// fields grows by each record's fields.
+	// fields are those of the last record.
 	fields []span
 }
 
@@ -84,82 +85,48 @@ func (s *splitter) more() bool { return s.at < len(s.text) }
 
 func (s *splitter) bytes(field span) []byte { return s.text[field.from:field.to] }
 
-const (
-	eachByte = 0x0101010101010101
-	highBits = 0x80 * eachByte
-)
-
-// seek returns the place of the next byte that is a control character up to CR,
-// or fills the pattern. It tests eight bytes at once: subtracting n borrows
-// from the high bit of a byte that is below n.
-func seek(text []byte, at int, pattern uint64) int {
-	for ; ; at += 8 {
-		word := binary.LittleEndian.Uint64(text[at : at+8])
-		differs := word ^ pattern
-		if found := ((differs-eachByte)&^differs | (word-('\r'+1)*eachByte)&^word) & highBits; found != 0 {
-			return at + bits.TrailingZeros64(found)>>3
-		}
-	}
-}
-
-// record adds the fields of the next record. A comment has none.
-func (s *splitter) record() error {
-	text, fields, class := s.text, s.fields, &s.class
-	pattern := uint64(s.delimiter) * eachByte
-	at := s.skipPadding(s.at)
+// record finds the fields of the next record. A comment has none.
+func (s *splitter) record() (err error) {
+	s.fields = s.fields[:0]
+	text, at := s.text, s.skipPadding(unchecked(s.text), s.at)
 	if s.is(text[at], comments) && (!s.spacedComments || text[at+1] == ' ') {
-		s.at, s.lines = at+bytes.IndexByte(text[at:], '\n')+1, s.lines+1
-		return nil
-	}
-	for {
-		var field span
-		var err error
-		if text[at] == '"' {
-			field, at, err = s.quoted(at)
-		} else {
-			end := seek(text, at, pattern)
-			field = span{uint32(at), uint32(end)}
-			if text[end] == '\r' && text[end+1] == '\n' {
-				end++
+		at += bytes.IndexByte(text[at:], '\n')
+	} else {
+		for {
+			var field span
+			if text[at] == '"' {
+				field, at, err = s.quoted(at)
+			} else {
+				field, at, err = s.unquoted(at, at)
 			}
-			if class[text[end]]&delimits == 0 || field.to > field.from && text[field.to-1] == ' ' {
-				field, end, err = s.padded(at, int(field.to))
+			if err != nil {
+				return err
 			}
-			at = end
-		}
-		if err != nil {
-			return err
-		}
-		fields = append(fields, field)
-		if text[at] == '\n' {
-			break
-		}
-		if at = s.skipPadding(at + 1); text[at] == '\n' && s.delimiter == blanks {
-			break
+			if s.fields = append(s.fields, field); text[at] == '\n' {
+				break
+			}
+			if at = s.skipPadding(unchecked(text), at+1); text[at] == '\n' && s.delimiter == blanks {
+				break
+			}
 		}
 	}
-	s.at, s.lines, s.fields = at+1, s.lines+1, fields
+	s.at, s.lines = at+1, s.lines+1
 	return nil
 }
 
-func (s *splitter) skipPadding(at int) int {
-	for s.is(s.text[at], pads) {
-		at++
-	}
-	return at
-}
-
-// padded finishes an unquoted field that holds a control character or ends in
-// padding. It returns the place of the delimiter or line end.
-func (s *splitter) padded(from, at int) (span, int, error) {
-	for !s.is(s.text[at], delimits) {
+// unquoted reads on from at in a field that started at from. It returns the
+// place of the delimiter or line end.
+func (s *splitter) unquoted(from, at int) (span, int, error) {
+	text := unchecked(s.text)
+	for at = text.seek(at, s.delimiter); !s.is(s.text[at], delimits); {
 		if s.text[at] == 0 {
 			return span{}, 0, errNul
 		}
-		if s.text[at] == '\r' && !s.is(s.text[s.skipPadding(at)], delimits) {
+		next := s.skipPadding(text, at+1)
+		if s.text[at] == '\r' && !s.is(s.text[next], delimits) {
 			return span{}, 0, errLoneReturn
 		}
-		at = seek(s.text, s.skipPadding(at+1), uint64(s.delimiter)*eachByte)
+		at = text.seek(next, s.delimiter)
 	}
 	to := at
 	for to > from && s.is(s.text[to-1], pads) {
@@ -173,7 +140,7 @@ func (s *splitter) padded(from, at int) (span, int, error) {
 func (s *splitter) quoted(opening int) (span, int, error) {
 	text, closing, doubled := s.text, opening, false
 	for {
-		closing = seek(text, closing+1, '"'*eachByte)
+		closing = unchecked(text).seek(closing+1, '"')
 		if c := text[closing]; c == '"' {
 			if text[closing+1] != '"' {
 				break
@@ -190,15 +157,24 @@ func (s *splitter) quoted(opening int) (span, int, error) {
 	if !s.is(text[end], delimits) {
 		// Many programs write tab-separated text without a thought for quotes.
 		if s.delimiter == '\t' && !bytes.ContainsAny(text[opening:closing], "\t\n") {
-			return s.padded(opening, end)
+			return s.unquoted(opening, end)
 		}
 		return span{}, 0, errAfterQuote
 	}
 	if doubled {
-		inner := text[opening+1 : closing]
-		closing = opening + 1 + copy(inner, strings.ReplaceAll(string(inner), `""`, `"`))
+		closing = opening + 1 + undouble(text[opening+1:closing])
 	}
 	return span{uint32(opening + 1), uint32(closing)}, end, nil
+}
+
+// undouble drops the second of each pair of quotes, and returns the new length.
+func undouble(inner []byte) (length int) {
+	for at := 0; at < len(inner); at, length = at+1, length+1 {
+		if inner[length] = inner[at]; inner[at] == '"' {
+			at++
+		}
+	}
+	return length
 }
 
 // passControl accounts for a control character within quotes.

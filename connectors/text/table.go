@@ -38,11 +38,10 @@ type table struct {
 
 	// repeatedHeader holds the names that mark a later record as no row.
 	repeatedHeader []string
-	screen         *screen
 	// numbered is set for a list of labels, in which row k is node k.
 	numbered bool
-	// clockFields is 1 if a blank splits each time into a date and a clock.
-	clockFields int
+	// splitsTimes is set if a blank parts each time into a date and a clock.
+	splitsTimes bool
 	bipartite   bool
 	size        *matrixSize
 
@@ -148,8 +147,9 @@ func (t *table) takeHeader(judge judge, h *head, rows []record, first *table) (*
 	}
 	header, rows := rows[at], rows[at+1:]
 	t.columns.Names = header.fields[:t.columns.Count]
-	// Names of one letter may be ids too.
-	if count(t.columns.Names, isLetter) < t.columns.Count || every(rows[:min(1, len(rows))], 0, isNumber) {
+	// Numbers and lone letters may be ids or labels too.
+	names, numeric := t.columns.Names, every(rows[:min(1, len(rows))], 0, isNumber)
+	if len(names) > 1 && !isDigits(names[0]) && (numeric || count(names, isLetter) < len(names)) {
 		t.repeatedHeader = t.columns.Names
 	}
 	return &header, rows, nil
@@ -194,7 +194,7 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, first 
 	t.report.Notes = append(t.report.Notes, notes...)
 	if column := t.layout[schemas.Time]; t.dialect.delimiter == blanks && column >= 0 && column+1 < t.columns.Count && len(rows) > 0 &&
 		every(rows[:1], column, dateField.MatchString) && every(rows[:1], column+1, clockField.MatchString) {
-		t.clockFields = 1
+		t.splitsTimes = true
 		t.report.Unused = slices.DeleteFunc(t.report.Unused, func(name string) bool { return name == t.columns.Name(column+1) })
 	}
 	if first != nil {
@@ -272,7 +272,6 @@ func (t *table) start(h *head, above *record) error {
 	} else if t.numbered && t.firstLine > top+1 {
 		return t.errorAt(top+1, errors.New(`a list of labels starts with a blank line; remove it, or write "" if node 1 has no label`))
 	}
-	t.screen = newScreen(t.repeatedHeader)
 	t.chunker = chunker{dialect: t.dialect, reader: io.MultiReader(bytes.NewReader(h.text[at:]), h.rest), line: t.firstLine}
 	return nil
 }

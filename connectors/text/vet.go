@@ -9,7 +9,7 @@ import (
 )
 
 // A screen picks out, by the first byte and the length of their first field,
-// the few records that may be empty or a header.
+// the few records that may be a header.
 type screen [256]uint32
 
 const byteOrderMark = "\ufeff"
@@ -27,12 +27,10 @@ func newScreen(names []string) *screen {
 	return s
 }
 
-func (s *screen) suspects(first []byte) bool {
-	return len(first) == 0 || s[first[0]]>>(uint(len(first))%32)&1 != 0
-}
+func (s *screen) suspects(first byte, length int) bool { return s[first]>>(uint(length)%32)&1 != 0 }
 
-// vet decides on a record that has an odd number of fields or was screened out.
-// Empty records and repeats of the header are no rows.
+// vet decides on a record that is not plain. Empty records and repeats of the
+// header are no rows.
 func (p *parser) vet(record []span) (isRow bool, err error) {
 	filled := len(record)
 	for filled > 0 && record[filled-1].from == record[filled-1].to {
@@ -44,7 +42,7 @@ func (p *parser) vet(record []span) (isRow bool, err error) {
 		return false, nil
 	case len(record) < table.columns.Count || filled > table.width:
 		return false, table.widthError(len(record))
-	case table.repeatedHeader == nil:
+	case table.repeatedHeader == nil || record[0].from < record[0].to && !p.screen.suspects(p.text[record[0].from], len(p.bytes(record[0]))):
 		return true, nil
 	}
 	inOrder := true

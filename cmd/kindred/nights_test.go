@@ -35,7 +35,7 @@ func night(number int) string {
 	return time.Date(2026, 3, 2+number, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 }
 
-// newSite makes 1,000 follows a day, with θ falling from 0.5 to 0.42 on night 20.
+// newSite makes 1,000 follows a day, with θ falling from 0.5 to 0.33 on night 20.
 func newSite(t *testing.T) *site {
 	s := &site{T: t, url: pgtest.Start(t).NewDatabase(t)}
 	var err error
@@ -46,8 +46,8 @@ func newSite(t *testing.T) *site {
 	t.Setenv("RESULTS_DB", s.url)
 	t.Setenv("KINDRED_METRICS", "kindred.prom")
 	s.db = s.connect()
-	mustRun(t, "simulate", "kpa", "--edges", "91000", "--q", "0.3", "--theta", "0.5", "--change", night(20)+"=0.42",
-		"--start", night(-60), "--per-day", "1000", "--seed", "1", "--out", ".")
+	mustRun(t, "simulate", "kpa", "--edges", "91000", "--q", "0.3", "--theta", "0.5", "--change", night(20)+"=0.33",
+		"--start", night(-60), "--span", "91d", "--seed", "1", "--out", ".")
 	s.exec(`CREATE TABLE future (follower_id bigint, followee_id bigint, created_at timestamptz);
 		CREATE TABLE follows (LIKE future, deleted_at timestamptz);
 		CREATE TABLE users (id bigint PRIMARY KEY, country text)`)
@@ -118,7 +118,9 @@ func (s *site) metrics() string {
 	return string(metrics)
 }
 
-func (s *site) current() string { return s.text("SELECT min(run_id) FROM kindred.current_tuning_pairs") }
+func (s *site) current() string {
+	return s.text("SELECT min(run_id) FROM kindred.current_tuning_pairs")
+}
 
 func (s *site) checkCurrent() {
 	s.Helper()
@@ -209,12 +211,7 @@ func (s *site) incidents(number int) {
 		s.exec("UPDATE users SET country = old_country")
 	case 11:
 		s.exec("UPDATE follows SET deleted_at = now() WHERE follower_id < 0")
-		purged := s.run(number, exitRejected, "--accept -c "+s.config).RunID
-		if got := runKindred(s.T, "publish", purged, "-c", s.config); got.status == exitDone {
-			s.Fatal("a rejected run was published without --accept")
-		}
-		mustRun(s.T, "publish", purged, "--accept", "-c", s.config)
-		s.published = append(s.published, purged)
+		s.accept(s.run(number, exitRejected, "--accept -c "+s.config).RunID)
 	case 13:
 		s.interfere(number, midWrite, func(job *os.Process) { must(s.T, job.Kill()) })
 	case 14:
@@ -235,7 +232,18 @@ func (s *site) incidents(number int) {
 			s.Fatal("an ad-hoc run changed the metrics")
 		}
 		s.run(number-5, exitRejected, "earlier than the published")
+	case 20:
+		s.accept(s.run(number, exitRejected, "checks.max_theta_shift").RunID)
 	}
+}
+
+func (s *site) accept(id string) {
+	if got := runKindred(s.T, "publish", id, "-c", s.config); got.status == exitDone {
+		s.Fatal("a rejected run was published without --accept")
+	}
+	mustRun(s.T, "publish", id, "--accept", "-c", s.config)
+	s.published = append(s.published, id)
+	s.checkCurrent()
 }
 
 // overlap runs a night's job beside a late one for the night before.
@@ -291,8 +299,8 @@ func TestThirtyNights(t *testing.T) {
 	}
 	when, _ := changes[0].Time.Time()
 	truth, _ := time.Parse(time.DateOnly, night(20))
-	if theta := *last.Tuning.Theta.Value; when.Sub(truth).Abs() > 48*time.Hour || math.Abs(theta-0.42) > 0.03 {
-		t.Errorf("found θ = %.3f from %v, want 0.42 from %v", theta, when, truth)
+	if theta := *last.Tuning.Theta.Value; when.Sub(truth).Abs() > 48*time.Hour || math.Abs(theta-0.33) > 0.03 {
+		t.Errorf("found θ = %.3f from %v, want 0.33 from %v", theta, when, truth)
 	}
 	listed := mustRun(t, "runs", "-c", s.config, "--limit", "100")
 	for _, status := range []schemas.RunStatus{schemas.Rejected, schemas.Failed, schemas.Interrupted} {

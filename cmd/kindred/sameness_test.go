@@ -48,7 +48,7 @@ func TestRowOrderAndWorkersChangeNoFigure(t *testing.T) {
 
 func TestABackfillEqualsItsSingleRuns(t *testing.T) {
 	t.Chdir(t.TempDir())
-	mustRun(t, "simulate", "kpa", "--edges", "6000", "--start", "2026-03-20", "--per-day", "500", "--out", ".")
+	mustRun(t, "simulate", "kpa", "--edges", "6000", "--start", "2026-03-20", "--span", "12d", "--out", ".")
 	for _, sets := range [][]string{
 		{"--set", "window.last=3d", "--set", "timezone=Europe/Oslo"},
 		{"--set", "edges={directed: true, repeats: collapse}", "--set", "history.resolution=5h"},
@@ -111,7 +111,7 @@ func TestEverySourceGivesTheSameFigures(t *testing.T) {
 		if rapid.Bool().Draw(draw, "text ids") {
 			writeEverywhere(t, draw, url, "text", func(node int) string { return []string{"", "0", "u"}[node%3] + strconv.Itoa(node/3) })
 		} else {
-			writeEverywhere(t, draw, url, "bigint", func(node int) int64 { return int64(node-3) << (node * 7 % 57) })
+			writeEverywhere(t, draw, url, "bigint", func(node int) int64 { return int64(2*node-5) << (node * 7 % 57) })
 		}
 		directed := fmt.Sprintf("edges={directed: %v, repeats: keep}", rapid.Bool().Draw(draw, "directed"))
 		run := func(edges, nodes string) []schemas.Result {

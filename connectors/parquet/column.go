@@ -45,9 +45,13 @@ type column[T item] struct {
 	// row is the next row of the row group.
 	row        int64
 	dictionary []T
-	items      [batchRows]T
-	levels     [batchRows]uint32
-	indexes    [batchRows]uint32
+	// entries is set if the dictionary could not be converted.
+	entries  [][]byte
+	gathered []byte
+
+	items   [batchRows]T
+	levels  [batchRows]uint32
+	indexes [batchRows]uint32
 }
 
 func newColumn[T item](role schemas.Role, null T, ofValues, ofDictionary converter[T]) *column[T] {
@@ -56,7 +60,7 @@ func newColumn[T item](role schemas.Role, null T, ofValues, ofDictionary convert
 
 func (c *column[T]) start(file io.ReaderAt, span *span) error {
 	c.span, c.field = span, span.part.chosen[c.role]
-	c.dictionary, c.page.rows, c.row = c.dictionary[:0], 0, span.from
+	c.dictionary, c.entries, c.page.rows, c.row = c.dictionary[:0], nil, 0, span.from
 	if err := c.pages.start(file, span, c.field); err != nil {
 		return fmt.Errorf("%s: %w", c.groupPlace(), err)
 	}
@@ -82,26 +86,43 @@ func (c *column[T]) ready() (rows int, err error) {
 }
 
 func (c *column[T]) setDictionary(values plain, count int) error {
-	c.dictionary = slices.Grow(c.dictionary[:0], count)[:count]
-	_, err := c.ofDictionary.convert(c.dictionary, c.field, &values)
-	return err
+	c.dictionary, c.entries = slices.Grow(c.dictionary[:0], count)[:count], nil
+	ahead := values
+	if _, err := c.ofDictionary.convert(c.dictionary, c.field, &ahead); err != nil {
+		return c.keepEntries(values, count)
+	}
+	return nil
+}
+
+// keepEntries leaves a dictionary with a bad entry to be converted row by row:
+// no row may use that entry, and if one does, the error should name it.
+func (c *column[T]) keepEntries(values plain, count int) error {
+	for range count {
+		from := values.at
+		if _, err := values.next(); err != nil {
+			return err
+		}
+		c.entries = append(c.entries, values.data[from:values.at])
+	}
+	return nil
 }
 
 func (c *column[T]) fill(batch *schemas.Batch) error {
 	items := c.items[:batch.Rows]
 	levels, present, err := c.page.definitions(c.levels[:batch.Rows])
+	if err == nil && c.page.indexed {
+		err = c.lookUp(items[:present])
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.groupPlace(), err)
 	}
-	converter := c.ofValues
-	if c.page.indexed {
-		converter = c.ofDictionary
-		if err := c.lookUp(items[:present]); err != nil {
-			return fmt.Errorf("%s: %w", c.groupPlace(), err)
+	converter := c.ofDictionary
+	if !c.page.indexed || c.entries != nil {
+		converter = c.ofValues
+		if value, err := converter.convert(items[:present], c.field, &c.page.values); err != nil {
+			origin := schemas.Origin{Name: c.span.part.path, First: c.span.inPart + c.row + 1}
+			return fmt.Errorf("%s, column %q: %w", origin.Place(rowOf(value, levels)), c.field.name, err)
 		}
-	} else if value, err := converter.convert(items[:present], c.field, &c.page.values); err != nil {
-		origin := schemas.Origin{Name: c.span.part.path, First: c.span.inPart + c.row + 1}
-		return fmt.Errorf("%s, column %q: %w", origin.Place(rowOf(value, levels)), c.field.name, err)
 	}
 	spread(items, present, levels, c.null)
 	converter.lend(items, batch)
@@ -110,6 +131,8 @@ func (c *column[T]) fill(batch *schemas.Batch) error {
 	return nil
 }
 
+// lookUp fills items from the dictionary or, if it was left unconverted, the
+// page's values from its entries.
 func (c *column[T]) lookUp(items []T) error {
 	indexes, dictionary := c.indexes[:len(items)], c.dictionary
 	if err := c.page.indexes.read(indexes); err != nil {
@@ -121,6 +144,16 @@ func (c *column[T]) lookUp(items []T) error {
 		}
 		items[i] = dictionary[index]
 	}
+	if c.entries == nil {
+		return nil
+	}
+	c.gathered = c.gathered[:0]
+	for _, index := range indexes {
+		if c.gathered = append(c.gathered, c.entries[index]...); len(c.gathered) > maxPage {
+			return errHugePage
+		}
+	}
+	c.page.values = plain{data: c.gathered, width: c.field.width}
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,6 +35,8 @@ func refuseManagedTable(location string, files []string) error {
 	return nil
 }
 
+var icebergMetadata = regexp.MustCompile(`^(v\d+|\d+-[0-9a-f-]+)(\.gz)?\.metadata\.json(\.gz)?$`)
+
 func managedTable(folder string) string {
 	// A folder that cannot be listed gives no entries, and is no table's.
 	entries, _ := os.ReadDir(filepath.Join(folder, "metadata"))
@@ -42,7 +45,7 @@ func managedTable(folder string) string {
 		return "a Delta Lake"
 	case exists(filepath.Join(folder, ".hoodie")):
 		return "a Hudi"
-	case slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.Contains(entry.Name(), ".metadata.json") }):
+	case slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return icebergMetadata.MatchString(entry.Name()) }):
 		return "an Iceberg"
 	}
 	return ""

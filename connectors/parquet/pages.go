@@ -2,7 +2,6 @@ package parquet
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -140,7 +139,7 @@ func (r *pageReader) header() (*format.PageHeader, error) {
 		}
 		var header format.PageHeader
 		length, err := decodeThrift(r.window, &header)
-		if errors.Is(err, io.ErrUnexpectedEOF) && int64(len(r.window)) < min(r.end-r.offset, maxPage) {
+		if err != nil && int64(len(r.window)) < min(r.end-r.offset, maxPage) {
 			continue
 		}
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -16,10 +17,11 @@ import (
 // tickConverter turns values into times.
 type tickConverter struct {
 	reader connectors.TimeReader
+	digits []byte
 }
 
 func newTickConverter(rules connectors.TimeRules) *tickConverter {
-	return &tickConverter{connectors.TimeReader{Rules: rules}}
+	return &tickConverter{reader: connectors.TimeReader{Rules: rules}}
 }
 
 func (c *tickConverter) lend(ticks []kpa.Tick, batch *schemas.Batch) {
@@ -50,7 +52,7 @@ func (c *tickConverter) convert(ticks []kpa.Tick, field *field, values *plain) (
 func (c *tickConverter) scaleAll(ticks []kpa.Tick, field *field, values *plain) bool {
 	rules, factor := &c.reader.Rules, field.unit
 	switch {
-	case field.kind == signed || field.kind == unsigned:
+	case (field.kind == signed || field.kind == unsigned) && rules.Format == "":
 		factor = max(rules.Unit, 1)
 	case factor == 0, field.wallClock && rules.Zone != nil && rules.Zone.String() != "UTC":
 		return false
@@ -76,15 +78,15 @@ func (c *tickConverter) add(field *field, value []byte) error {
 	case field.kind == text:
 		return c.reader.Text(value)
 	case field.kind == float:
-		return c.reader.Fraction(floatOf(value))
+		return c.addFloat(floatOf(value))
 	case field.kind == unsigned:
 		if unsignedOf(value) > math.MaxInt64 {
 			return fmt.Errorf("the time %d is out of range", unsignedOf(value))
 		}
-		return c.reader.Whole(int64(unsignedOf(value)))
+		return c.addInteger(field, int64(unsignedOf(value)))
 	case field.kind == decimal:
 		if whole, ok := wholeDecimal(field, value); ok {
-			return c.reader.Whole(whole)
+			return c.addInteger(field, whole)
 		}
 		digits, err := decimalText(field, value)
 		if err != nil {
@@ -98,6 +100,10 @@ func (c *tickConverter) add(field *field, value []byte) error {
 
 func (c *tickConverter) addInteger(field *field, number int64) error {
 	switch {
+	case field.unit == 0 && c.reader.Rules.Format != "":
+		// Such as 20240131 for %Y%m%d.
+		c.digits = strconv.AppendInt(c.digits[:0], number, 10)
+		return c.reader.Text(c.digits)
 	case field.unit == 0:
 		return c.reader.Whole(number)
 	case field.wallClock:
@@ -105,6 +111,14 @@ func (c *tickConverter) addInteger(field *field, number int64) error {
 	default:
 		return c.reader.Instant(number, field.unit)
 	}
+}
+
+func (c *tickConverter) addFloat(number float64) error {
+	if c.reader.Rules.Format == "" || math.IsNaN(number) {
+		return c.reader.Fraction(number)
+	}
+	c.digits = strconv.AppendFloat(c.digits[:0], number, 'f', -1, 64)
+	return c.reader.Text(c.digits)
 }
 
 // addInt96 adds nanoseconds into a Julian day, in UTC as Spark writes them.

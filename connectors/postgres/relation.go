@@ -21,6 +21,10 @@ type relation struct {
 	// from is what follows FROM in a query for its rows.
 	from    string
 	columns []column
+	// plain is set if COPY can take the relation by its name, which spares the
+	// server the work of a query. Given a name, it skips child tables and refuses
+	// generated columns.
+	plain bool
 }
 
 type column struct {
@@ -62,10 +66,12 @@ func (s *snapshot) resolve(ctx context.Context, request *connectors.Request) (re
 }
 
 const (
-	// firstExisting asks functions, which know the present catalog as a query
-	// does, and not pg_class, which shows it as of the snapshot.
+	// firstExisting finds the relation with functions, which know the present
+	// catalog as a query does; pg_class shows it as of the snapshot.
 	firstExisting = `
-		select object.identity, object.type, row_security_active(found)
+		select object.identity, object.type, row_security_active(found),
+		       exists(select from pg_class where oid = found and relkind = 'r' and not relhassubclass)
+		       and not exists(select from pg_attribute where attrelid = found and attgenerated <> '')
 		from unnest($1::text[]) with ordinality as reading(name, rank), to_regclass(reading.name) as found,
 		     pg_identify_object('pg_class'::regclass, found, 0) as object
 		where found is not null order by rank limit 1`
@@ -78,7 +84,7 @@ func (s *snapshot) findTable(ctx context.Context, request *connectors.Request) (
 	var found relation
 	readings, bare := readName(request.Table)
 	var filtered bool
-	err := s.conn.QueryRow(ctx, firstExisting, readings).Scan(&found.name, &found.kind, &filtered)
+	err := s.conn.QueryRow(ctx, firstExisting, readings).Scan(&found.name, &found.kind, &filtered, &found.plain)
 	switch {
 	case errors.Is(err, pgx.ErrNoRows):
 		var similar *string
@@ -98,6 +104,7 @@ func (s *snapshot) findTable(ctx context.Context, request *connectors.Request) (
 	found.from = found.name
 	if request.Where != "" {
 		found.from += " where " + enclose(request.Where)
+		found.plain = false
 	}
 	return found, nil
 }

@@ -14,8 +14,8 @@ type source struct {
 	snapshot *snapshot
 	info     connectors.Info
 	times    connectors.TimeRules
-	// query selects the fields, in their order.
-	query  string
+	// copied is what COPY sends: the fields, in their order.
+	copied string
 	fields []field
 }
 
@@ -51,8 +51,8 @@ func (s *snapshot) open(ctx context.Context, request connectors.Request) (connec
 	return opened, nil
 }
 
-// plan writes the query for the chosen columns. Asking the planner about it also
-// proves that the role may run it.
+// plan says how to copy the chosen columns. Asking the planner for their size
+// also proves that the role may read them.
 func (s *source) plan(ctx context.Context, request *connectors.Request, relation relation) error {
 	var selected []string
 	for role := range schemas.Roles {
@@ -66,15 +66,21 @@ func (s *source) plan(ctx context.Context, request *connectors.Request, relation
 		}
 		s.fields = append(s.fields, field{name: column.name, role: role, encoding: encoding})
 		selected = append(selected, expression)
+		relation.plain = relation.plain && expression == column.sql
 	}
-	s.query = "select " + strings.Join(selected, ", ") + " from " + relation.from
+	list := strings.Join(selected, ", ")
+	query := "select " + list + " from " + relation.from
+	s.copied = "(" + query + ")"
+	if relation.plain {
+		s.copied = relation.name + " (" + list + ")"
+	}
 
 	var plans [1]struct {
 		Plan struct {
 			Rows float64 `json:"Plan Rows"`
 		}
 	}
-	if err := s.snapshot.conn.QueryRow(ctx, "explain (format json) "+s.query).Scan(&plans); err != nil {
+	if err := s.snapshot.conn.QueryRow(ctx, "explain (format json) "+query).Scan(&plans); err != nil {
 		return err
 	}
 	s.info.Rows = int64(min(plans[0].Plan.Rows, maxEstimate))
@@ -94,7 +100,7 @@ func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 		}
 		return sink(0, batch)
 	})
-	tag, err := s.snapshot.conn.PgConn().CopyTo(ctx, rows, "copy ("+s.query+") to stdout (format binary)")
+	tag, err := s.snapshot.conn.PgConn().CopyTo(ctx, rows, "copy "+s.copied+" to stdout (format binary)")
 	switch {
 	case rows.err != nil:
 		return rows.err

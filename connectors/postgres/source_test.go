@@ -161,7 +161,10 @@ func TestRelations(t *testing.T) {
 		create table parent(src int, dst int generated always as (src + 1) stored);
 		create table child() inherits (parent);
 		insert into parent values (1); insert into child values (3);
-		create table nothing(src int, dst int)`)
+		create table nothing(src int, dst int);
+		create table backwards(dst int, note text, src int); insert into backwards values (2, '', 1), (4, '', 3);
+		create table padded(src char(5), dst numeric(5, 2)); insert into padded values ('1', 2);
+		create table elder(src int, dst int); create table heir() inherits (elder); insert into heir values (1, 2)`)
 
 	wantRows(t, edgeTable(url, "follows"), "1,2", "3,4")
 	wantRows(t, edgeTable(url, "recent"), "3,4")
@@ -169,6 +172,12 @@ func TestRelations(t *testing.T) {
 	wantRows(t, edgeTable(url, "parent"), "1,2", "3,4")
 	wantRows(t, edgeTable(url, "child"), "3,4")
 	wantRows(t, edgeTable(url, "nothing"))
+	wantRows(t, edgeTable(url, "elder"), "1,2")
+	wantRows(t, edgeTable(url, "padded"), "1,2")
+	request := edgeTable(url, "backwards")
+	wantRows(t, request, "1,2", "3,4")
+	request.Where = "src > 1"
+	wantRows(t, request, "3,4")
 
 	for _, where := range []string{"note is not null", "follows.id = 1 or false -- first", "note like '%x';"} {
 		request := edgeTable(url, "follows")

@@ -75,11 +75,7 @@ func (h *History) mixingBetween(from, to boundary) [][]int64 {
 		first, end = from.row+first, from.row+end
 		mixing, targets := newMixing(groups), tl.Target[first:end]
 		for i, source := range tl.Source[first:end] {
-			edges := int64(1)
-			if tl.Edges != nil {
-				edges = tl.Edges[first+i]
-			}
-			mixing[source][targets[i]] += edges
+			mixing[source][targets[i]] += tl.edgesOf(first + i)
 		}
 		parts[part] = mixing
 	})

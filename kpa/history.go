@@ -72,7 +72,7 @@ func (h *History) whyUndefined() string {
 // reaching a boundary never means reading through one.
 func (h *History) cutBlocks() {
 	tl := h.timeline
-	size := min(max(256*len(h.summary.Groups), 1<<12), 1<<16)
+	size := min(max(256*len(h.summary.Groups), 1<<12), 1<<15)
 	cut := func(row int) { h.checkpoints = append(h.checkpoints, checkpoint{boundary: boundary{row: row}}) }
 	cut(tl.FirstScored)
 	for row := tl.FirstScored; row < len(tl.Times); cut(row) {

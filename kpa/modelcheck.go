@@ -61,7 +61,7 @@ func checkModel(s *Summary, degrees []int64, fit *Snapshot) ModelCheck {
 		check.Exponent.Predicted = new(1 + 2/(2-q))
 		check.SharesSettleFast = q*(2-theta) > 1
 	}
-	check.Exponent.Observed = tailExponent(mergedDegrees(s, false))
+	check.Exponent.Observed = tailExponent(mergedDegrees(s, false), s.Nodes())
 
 	total, nodes := float64(sumOf(degrees)), make([]int64, len(s.Groups))
 	var same int64
@@ -108,7 +108,7 @@ func doublingBins(histogram []DegreeCount) []GrowthBin {
 	return bins
 }
 
-// mergedDegrees lists all groups' entries for degree or in-degree, ascending.
+// mergedDegrees is the whole graph's histogram of degree or of in-degree.
 func mergedDegrees(s *Summary, inDegrees bool) []DegreeCount {
 	var entries []DegreeCount
 	for k := range s.Groups {
@@ -119,7 +119,15 @@ func mergedDegrees(s *Summary, inDegrees bool) []DegreeCount {
 		}
 	}
 	slices.SortFunc(entries, func(a, b DegreeCount) int { return cmp.Compare(a.Degree, b.Degree) })
-	return entries
+	merged := entries[:0]
+	for _, entry := range entries {
+		if last := len(merged) - 1; last >= 0 && merged[last].Degree == entry.Degree {
+			merged[last].Nodes += entry.Nodes
+		} else {
+			merged = append(merged, entry)
+		}
+	}
+	return merged
 }
 
 // yuleTail is the share of nodes with at least this degree d under the
@@ -139,26 +147,17 @@ const (
 // of the nodes reach. With n such nodes, β maximises
 //
 //	n·log(β − 1) + n·log Γ(d₀ + β − 1) − Σ log Γ(d + β).
-func tailExponent(histogram []DegreeCount) *float64 {
-	var nodes, tailNodes int64
-	for _, entry := range histogram {
-		nodes += entry.Nodes
-	}
+func tailExponent(histogram []DegreeCount, nodes int64) *float64 {
 	if nodes < fewestTailNodes {
 		return nil
 	}
-	var tail []DegreeCount
-	for _, entry := range slices.Backward(histogram) {
-		if last := len(tail) - 1; last >= 0 && tail[last].Degree == entry.Degree {
-			tail[last].Nodes += entry.Nodes
-		} else if tailNodes < max(fewestTailNodes, nodes/10) {
-			tail = append(tail, entry)
-		} else {
-			break
-		}
-		tailNodes += entry.Nodes
+	first, tailNodes := len(histogram), int64(0)
+	for first > 0 && tailNodes < max(fewestTailNodes, nodes/10) {
+		first--
+		tailNodes += histogram[first].Nodes
 	}
-	lowest := float64(tail[len(tail)-1].Degree)
+	tail := histogram[first:]
+	lowest := float64(tail[0].Degree)
 	shape := peakOnLogScale(0.01, steepestExponent-1, func(shape float64) float64 {
 		fit := float64(tailNodes) * (math.Log(shape) + lnGamma(lowest+shape))
 		for _, entry := range tail {

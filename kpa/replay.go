@@ -6,6 +6,9 @@ import "github.com/kindred/kindred/kpa/bulk"
 // no bounds check.
 const groupSlots = 1024
 
+// termBatch is about how many rows are read before their terms are pooled.
+const termBatch = 1024
+
 // endCounter counts the edge ends of each group. Sources and targets count apart
 // so that, with few groups, one increment seldom waits for the last.
 type endCounter struct {
@@ -51,12 +54,13 @@ type replay struct {
 	row     int
 	total   int64
 	degrees [groupSlots]int64
-	// gained and same count the edge ends and same-group edges of one timestamp.
-	gained endCounter
-	same   [groupSlots]int64
+	// Within one timestamp, before keeps earlier degrees, and gained and same
+	// count edge ends and same-group edges.
+	before, same [groupSlots]int64
+	gained       endCounter
 	// terms[:waiting] have yet to reach the pool. Collecting them first takes
 	// the unpredictable test for a same-group edge out of the loops.
-	terms   [2 * groupSlots]oddsTerm
+	terms   [termBatch + groupSlots]oddsTerm
 	waiting int
 	pool    oddsPool
 
@@ -136,18 +140,14 @@ func (r *replay) read(from, to int) {
 		return
 	}
 	r.seek(from)
-	times := r.timeline.Times[:to]
-	for r.row < to {
-		if r.timeline.Edges == nil && r.row+1 < to && times[r.row] != times[r.row+1] {
-			r.readUntied(min(to-1, r.row+groupSlots))
+	for tl := r.timeline; r.row < to; {
+		if tl.Edges == nil && r.row+1 < to && tl.Times[r.row] != tl.Times[r.row+1] {
+			r.readUntied(min(to-1, r.row+termBatch))
 		} else {
-			r.readTie(endOfTie(times, r.row))
+			r.readTies(to)
 		}
-		// Either adds at most groupSlots terms.
-		if r.waiting >= groupSlots/2 || r.row == to {
-			r.pool.addTerms(r.terms[:r.waiting])
-			r.waiting = 0
-		}
+		r.pool.addTerms(r.terms[:r.waiting])
+		r.waiting = 0
 	}
 }
 
@@ -175,45 +175,72 @@ func (r *replay) readUntied(to int) {
 	r.total, r.waiting = total, int(waiting)
 }
 
-// readTie reads the rows of one timestamp, which end at to.
-func (r *replay) readTie(to int) {
+// readTies reads a batch of timestamps, but none at or after the row to. It goes
+// row by row until it meets a tie that is quicker to take group by group.
+func (r *replay) readTies(to int) {
+	tl := r.timeline
+	times, sources, targets := tl.Times[:to], tl.Source[:to], tl.Target[:to]
+	longest := max(16, len(r.summary.Groups)/2)
+	for stop := min(to, r.row+termBatch); r.row < stop; {
+		from, end := r.row, r.row
+		if from+longest < to && times[from+longest] == times[from] {
+			r.readLongTie(endOfTie(times, from))
+			return
+		}
+		for ; end < to && times[end] == times[from]; end++ {
+			r.before[uint(end)%groupSlots] = r.degrees[sources[end]%groupSlots]
+		}
+		var tied int64
+		for row := from; row < end; row++ {
+			edges := tl.edgesOf(row)
+			r.degrees[sources[row]%groupSlots] += edges
+			r.degrees[targets[row]%groupSlots] += edges
+			tied += edges
+		}
+		for row := from; row < end; row++ {
+			same := tl.edgesOf(row) * oneIf(sources[row] == targets[row])
+			r.addTerm(r.before[uint(row)%groupSlots]+r.degrees[sources[row]%groupSlots], tied, same)
+		}
+		r.row, r.total = end, r.total+2*tied
+	}
+}
+
+// readLongTie reads the rows of one timestamp, which end at to.
+func (r *replay) readLongTie(to int) {
 	tl := r.timeline
 	sources := tl.Source[r.row:to]
 	targets := tl.Target[r.row:to][:len(sources)]
 	var tied int64
 	for i, source := range sources {
-		edges := int64(1)
-		if tl.Edges != nil {
-			edges = tl.Edges[r.row+i]
-		}
+		edges := tl.edgesOf(r.row + i)
 		r.gained.sources[source%groupSlots] += edges
 		r.gained.targets[targets[i]%groupSlots] += edges
 		r.same[source%groupSlots] += edges * oneIf(source == targets[i])
 		tied += edges
 	}
-	doubleTotal := 2 * (r.total + tied - 1)
-	if groups := len(r.summary.Groups); groups <= 2*len(sources) {
-		for group := range uint16(groups) {
-			r.settle(group, doubleTotal)
-		}
-	} else {
-		for i, source := range sources {
-			r.settle(source, doubleTotal)
-			r.settle(targets[i], doubleTotal)
-		}
+	degrees := r.degrees[:len(r.summary.Groups)]
+	copy(r.before[:], degrees)
+	r.gained.drain(degrees, 1)
+	for k, after := range degrees {
+		r.addTerm(r.before[k]+after, tied, r.same[k])
+		r.same[k] = 0
 	}
 	r.row, r.total = to, r.total+2*tied
 }
 
-// settle closes a timestamp for one group. Doing so twice does no harm.
-func (r *replay) settle(group uint16, doubleTotal int64) {
-	k := group % groupSlots
-	gained, same := r.gained.sources[k]+r.gained.targets[k], r.same[k]
-	doubleDegree := 2*r.degrees[k] + gained
-	r.terms[r.waiting] = oddsTerm{float64(doubleDegree) / float64(doubleTotal-doubleDegree), same}
+// addTerm notes some same-group edges, perhaps none, among the tied edges of a
+// timestamp. doubleDegree is their group's degree before it plus that after it.
+func (r *replay) addTerm(doubleDegree, tied, same int64) {
+	odds := float64(doubleDegree) / float64(2*(r.total+tied-1)-doubleDegree)
+	r.terms[uint(r.waiting)%uint(len(r.terms))] = oddsTerm{odds, same}
 	r.waiting += int(oneIf(same > 0))
-	r.degrees[k] += gained
-	r.gained.sources[k], r.gained.targets[k], r.same[k] = 0, 0, 0
+}
+
+func (tl *Timeline) edgesOf(row int) int64 {
+	if tl.Edges == nil {
+		return 1
+	}
+	return tl.Edges[row]
 }
 
 // oneIf compiles without a branch.

@@ -1,10 +1,5 @@
 package kpa
 
-import (
-	"maps"
-	"slices"
-)
-
 // Attachment estimates f(k), how strongly a node of degree k attracts edges.
 // Degree means in-degree if the graph is directed.
 type Attachment struct {
@@ -89,20 +84,20 @@ func FitAttachment(s *Summary) Attachment {
 		shift = 1
 	}
 	fit := Attachment{Groups: make([]GroupAttachment, len(s.Groups))}
-	nodesOf := map[int64]int64{}
 	for k, group := range s.Groups {
 		degrees := group.Degrees
 		if s.Directed {
 			degrees = group.InDegrees
 		}
 		fit.Groups[k] = GroupAttachment{Name: group.Name, Ratios: degreeRatios(degrees)}
-		for _, entry := range degrees {
-			nodesOf[entry.Degree] += entry.Nodes
-		}
 	}
-	degrees := make([]DegreeCount, 0, len(nodesOf))
-	for _, degree := range slices.Sorted(maps.Keys(nodesOf)) {
-		degrees = append(degrees, DegreeCount{degree, nodesOf[degree]})
+	var degrees []DegreeCount
+	for _, entry := range mergedDegrees(s, s.Directed) {
+		if last := len(degrees) - 1; last >= 0 && degrees[last].Degree == entry.Degree {
+			degrees[last].Nodes += entry.Nodes
+		} else {
+			degrees = append(degrees, entry)
+		}
 	}
 	fit.Ratios = degreeRatios(degrees)
 	fit.Bins = pooledRatios(fit.Ratios)

@@ -110,7 +110,7 @@ func fitAffineForm(degrees []DegreeCount) formFit {
 	x := lowest + maxOffset
 	estimate := Estimate{Value: new(maxOffset), Status: AtBound, Reason: "δ₀ diverges: higher degrees attract no more than low ones"}
 	if score, _ := slopes(math.Log(x)); score < 0 {
-		logX := attachmentRoot(slopes, minLogX, math.Log(x), 0)
+		logX := fallingRoot(slopes, minLogX, math.Log(x), 0)
 		if _, information := slopes(logX); information > 0 {
 			x = math.Exp(logX)
 			estimate = logScaleEstimate(logX, 1/math.Sqrt(information), 0, lowest)
@@ -126,7 +126,7 @@ func fitAffineForm(degrees []DegreeCount) formFit {
 func logScaleEstimate(logValue, stdError, sandwichError, less float64) Estimate {
 	value, robust := math.Exp(logValue), max(stdError, sandwichError)
 	// A wider interval says no more, and would overflow.
-	spread := math.Exp(min(attachmentZ*robust, 100))
+	spread := math.Exp(min(normal975*robust, 100))
 	return Estimate{
 		Value: new(value - less), StdError: new(value * stdError), RobustStdError: new(value * robust),
 		Low: new(value/spread - less), High: new(value*spread - less), Status: OK,
@@ -174,36 +174,12 @@ func fitAlpha(contests []powerContest) Estimate {
 			return Estimate{Value: &bound, Status: AtBound, Reason: reason}
 		}
 	}
-	alpha := attachmentRoot(slopes, -maxAlpha, maxAlpha, 1)
+	alpha := fallingRoot(slopes, -maxAlpha, maxAlpha, 1)
 	_, information := slopes(alpha)
 	stdError := 1 / math.Sqrt(information)
 	robust := max(stdError, math.Sqrt(scoreSquares)/information)
 	return Estimate{
 		Value: &alpha, StdError: &stdError, RobustStdError: &robust,
-		Low: new(alpha - attachmentZ*robust), High: new(alpha + attachmentZ*robust), Status: OK,
+		Low: new(alpha - normal975*robust), High: new(alpha + normal975*robust), Status: OK,
 	}
-}
-
-const attachmentZ = 1.959963984540054
-
-// attachmentRoot finds where a function crosses zero from above in (low, high),
-// by Newton steps that fall back on bisection. slopes gives it and its fall.
-func attachmentRoot(slopes func(x float64) (value, fall float64), low, high, x float64) float64 {
-	for range 100 {
-		value, fall := slopes(x)
-		if value > 0 {
-			low = x
-		} else {
-			high = x
-		}
-		next := x + value/fall
-		if !(next >= low && next <= high) {
-			next = (low + high) / 2
-		}
-		if math.Abs(next-x) < 1e-11 {
-			return next
-		}
-		x = next
-	}
-	return x
 }

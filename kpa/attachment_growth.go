@@ -180,7 +180,7 @@ func (fit freeFit) solve() []Estimate {
 	estimates := slices.Repeat([]Estimate{undefined("the fit did not converge")}, len(fit.logF))
 	estimates[0] = logScaleEstimate(0, 0, 0, 0)
 	move := make([]float64, len(fit.logF)-1)
-	for iteration := 0; iteration < 100 && len(move) > 0; iteration++ {
+	for iteration := 0; iteration < solverSteps && len(move) > 0; iteration++ {
 		scores, information := fit.slopes()
 		var covariance, influence mat.Dense
 		if covariance.Inverse(information) != nil {

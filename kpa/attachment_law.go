@@ -75,7 +75,7 @@ func NewDegreeLaw(f Preference) (DegreeLaw, error) {
 	}
 	// f(k) ≤ c·k keeps λ* under 2c, the λ* of c·k.
 	high := math.Log(4 * ceiling)
-	return DegreeLaw{slope + math.Exp(attachmentRoot(excess, high-100, high, high-1)), f}, nil
+	return DegreeLaw{slope + math.Exp(fallingRoot(excess, high-100, high, high-1)), f}, nil
 }
 
 // Share is the limiting share of nodes with a degree in [from, to), from ≥ 1:
@@ -106,13 +106,11 @@ func predictLimit(degrees []DegreeCount, f Preference) *LimitLaw {
 	}
 	limit := &LimitLaw{Lambda: law.Lambda}
 	reaching, _ := climbs(degrees)
-	for bin := DegreeBin(degrees[0].Degree); len(degrees) > 0; bin++ {
-		from, to := degreeBinRange(bin)
+	observed := doublingBins(degrees)
+	for b := DegreeBin(degrees[0].Degree); b < len(observed); b++ {
+		from, to := degreeBinRange(b)
 		passing := reaching * law.passing(from+toTreeDegree, to+toTreeDegree)
-		check := DegreeCheck{DegreeFrom: from, DegreeTo: to, Predicted: new(reaching - passing)}
-		for ; len(degrees) > 0 && degrees[0].Degree < to; degrees = degrees[1:] {
-			check.Observed += degrees[0].Nodes
-		}
+		check := DegreeCheck{DegreeFrom: from, DegreeTo: to, Predicted: new(reaching - passing), Observed: observed[b].Nodes}
 		limit.Degrees, reaching = append(limit.Degrees, check), passing
 	}
 	return limit

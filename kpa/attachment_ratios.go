@@ -34,7 +34,7 @@ func (r *Ratio) relateTo(lowest *Ratio, logVariance float64) {
 	case r.Degree == lowest.Degree && r.NodesAbove == lowest.NodesAbove && r.Nodes == lowest.Nodes:
 		r.Low, r.High = new(1.0), new(1.0)
 	default:
-		spread := math.Exp(attachmentZ * math.Sqrt(logVariance+lowest.logVariance()))
+		spread := math.Exp(normal975 * math.Sqrt(logVariance+lowest.logVariance()))
 		r.Low, r.High = new(relative/spread), new(relative*spread)
 	}
 }

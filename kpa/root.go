@@ -1,0 +1,26 @@
+package kpa
+
+import "math"
+
+// fallingRoot finds where a function crosses zero from above in (low, high),
+// starting at x, by Newton steps that fall back on bisection. at gives the
+// function's value and how fast it falls.
+func fallingRoot(at func(x float64) (value, fall float64), low, high, x float64) float64 {
+	for range solverSteps {
+		value, fall := at(x)
+		if value > 0 {
+			low = x
+		} else {
+			high = x
+		}
+		next := x + value/fall
+		if !(next >= low && next <= high) {
+			next = (low + high) / 2
+		}
+		if math.Abs(next-x) < 1e-11 || high-low < 1e-11 {
+			return next
+		}
+		x = next
+	}
+	return x
+}

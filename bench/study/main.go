@@ -1,0 +1,67 @@
+// Study reruns the simulations of the two papers behind Kindred, checks the
+// estimators against their accuracy targets, and prints Markdown tables.
+//
+//	go run ./bench/study
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"golang.org/x/term"
+)
+
+// options sets the size of the study.
+type options struct {
+	seed                      uint64
+	trials, targetTrials      int
+	treeTrials, bigTreeTrials int
+	dropTrials                int
+}
+
+func main() {
+	var o options
+	flag.Uint64Var(&o.seed, "seed", 1, "each seed gives other graphs")
+	flag.IntVar(&o.trials, "trials", publishedTrials, "trials a row of Tables 1 to 7, and of the graphs that are no trees")
+	flag.IntVar(&o.targetTrials, "target-trials", 2000, "trials a row when Tables 1 to 7 are rerun for the targets")
+	flag.IntVar(&o.treeTrials, "tree-trials", 1000, "trees of 10,000 and of 100,000 nodes, for each function")
+	flag.IntVar(&o.bigTreeTrials, "big-tree-trials", 100, "trees of 1,000,000 nodes, for each function")
+	flag.IntVar(&o.dropTrials, "drop-trials", 100, "three-year histories that end in a drop of theta")
+	flag.Parse()
+
+	progress := io.Discard
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		progress = os.Stderr
+	}
+	if err := run(o, os.Stdout, progress); err != nil {
+		fmt.Fprintln(os.Stderr, "study:", err)
+		os.Exit(1)
+	}
+}
+
+func run(o options, out, progress io.Writer) error {
+	if min(o.trials, o.targetTrials, o.treeTrials, o.bigTreeTrials, o.dropTrials) < 2 {
+		return errors.New("every number of trials must be at least 2")
+	}
+	lab := &lab{seed: o.seed, progress: progress}
+	tables := rerunPaper(lab, o.trials).tables
+	targets := rerunPaper(lab, o.targetTrials).targets(o.targetTrials)
+
+	drop, dropTarget := studyDrop(lab, o.dropTrials)
+	trees, treeTarget := studyTrees(lab, []treeSize{{10_000, o.treeTrials}, {100_000, o.treeTrials}, {1_000_000, o.bigTreeTrials}})
+	links, linksTarget := studySeveralLinks(lab, o.trials)
+	if lab.err != nil {
+		return lab.err
+	}
+	summary := targetTable(append(targets, dropTarget, treeTarget, linksTarget))
+	for _, table := range slices.Concat([]table{summary}, tables, []table{drop, trees, links}) {
+		if _, err := fmt.Fprintln(out, table); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -185,8 +185,8 @@ func (s *spelledDates) read(text []byte) (dateTime, bool) {
 		return readYearFirst(slices.Concat(text[:4], []byte("-"), text[4:6], []byte("-"), text[6:11], []byte(":"), text[11:13], []byte(":"), text[13:]))
 	}
 	day, clock := text, []byte(nil)
-	if colon := bytes.IndexByte(text, ':'); colon >= 0 {
-		day = bytes.TrimRight(text[:colon], "0123456789")
+	if toHour, _, hasClock := bytes.Cut(text, []byte(":")); hasClock {
+		day = bytes.TrimRight(toHour, "0123456789")
 		day, clock = bytes.TrimRight(day, " ,T"), text[len(day):]
 		// C's ctime and its relatives put the year last.
 		if year := len(clock) - len(" 2006"); year > 0 && clock[year] == ' ' && clock[year+1]-'0' <= 9 {

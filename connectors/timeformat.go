@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -12,25 +11,20 @@ import (
 	"github.com/itchyny/timefmt-go"
 )
 
-// formatted adds a text that is spelled as [TimeRules.Format] says. Dates in
-// ISO 8601 are read too, since the window's ends are given that way.
+// formatted adds a text that is spelled as [TimeRules.Format] says.
 func (r *TimeReader) formatted(text []byte) error {
 	if text = bytes.TrimSpace(text); IsMissing(string(text)) {
 		r.Missing()
 		return nil
 	}
-	date, err := readFormatted(string(text), r.Rules.Format)
+	// The parsers quote what they cannot read, however long.
+	const longest = 200
+	date, err := readFormatted(string(text[:min(len(text), longest)]), r.Rules.Format)
 	if err == nil {
 		return r.addDate(date, text)
 	}
-	if date, ok := readYearFirst(text); ok && !yearThenDay.MatchString(r.Rules.Format) {
-		return r.addDate(date, text)
-	}
-	return fmt.Errorf("%.60q does not fit edges.time_format %q, whose fields are strftime's, such as %%d/%%m/%%Y: %.200s", text, r.Rules.Format, err)
+	return fmt.Errorf("%.60q does not fit edges.time_format %q, whose fields are strftime's, such as %%d/%%m/%%Y: %w", text, r.Rules.Format, err)
 }
-
-// yearThenDay matches the formats that would read an ISO date another way.
-var yearThenDay = regexp.MustCompile(`^(%Y.%[de]|2006.0?2)`)
 
 // noZone marks a time that came without one. No real zone has its offset.
 var noZone = time.FixedZone("none", noZoneOffset)

@@ -2,7 +2,6 @@ package connectors
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -101,7 +100,6 @@ func TestTimeFormats(t *testing.T) {
 		{"%s", "86400", "1970-01-02T00:00:00Z"},
 		{"02.01.2006 15:04", "01.02.2024 10:30", "2024-02-01T09:30:00Z"},
 		{"02.01.2006 15:04 -0700", "01.02.2024 10:30 +0000", "2024-02-01T10:30:00Z"},
-		{"%d/%m/%Y", "2024-02-01", "2024-01-31T23:00:00Z"},
 		{"%Y-%d-%m", "2024-01-13", "error: edges.time_format"},
 		{"%d/%m/%Y", "01/13/2024", "error: edges.time_format"},
 		{"%d/%m/%Y", "", "missing"},
@@ -136,23 +134,31 @@ func TestDatesAgreeWithPackageTime(t *testing.T) {
 	})
 }
 
-func TestWallClocksAgreeWithPackageTime(t *testing.T) {
+func TestWallClocksGiveBackTheirInstants(t *testing.T) {
 	// Samoa skipped a day in 2011, and Lord Howe's summer time is half an hour.
 	for _, name := range []string{"America/New_York", "Pacific/Apia", "Australia/Lord_Howe", "Africa/Casablanca"} {
 		reader := TimeReader{Rules: TimeRules{Zone: loadZone(t, name)}}
-		var want []kpa.Tick
 		for _, year := range []int{1883, 1969, 2011, 2033, 2100} {
 			for minute := 0; minute < 400*24*60; minute += 47 {
-				if err := reader.WallClock(time.Date(year, 1, 1, 0, minute, 0, 0, time.UTC).Unix(), time.Second); err != nil {
+				want := time.Date(year, 1, 1, 0, minute, 0, 0, time.UTC).In(reader.Rules.Zone)
+				_, offset := want.Zone()
+				reader.Reset()
+				if err := reader.WallClock(want.Unix()+int64(offset), time.Second); err != nil {
 					t.Fatal(err)
 				}
-				want = append(want, kpa.Tick(time.Date(year, 1, 1, 0, minute, 0, 0, reader.Rules.Zone).UnixNano()))
+				// Where the clocks repeat a reading, its first instant stands for both.
+				got := time.Unix(0, int64(reader.Column.Ticks[0])).In(reader.Rules.Zone)
+				if !got.Equal(want) && (got.After(want) || got.Format(time.DateTime) != want.Format(time.DateTime)) {
+					t.Fatalf("%s gives %s", want, got)
+				}
 			}
 		}
-		if !slices.Equal(reader.Column.Ticks, want) {
-			t.Errorf("%s: the ticks differ", name)
-		}
 	}
+}
+
+func TestSkippedWallClocksMoveOn(t *testing.T) {
+	checkTimes(t, TimeRules{Zone: loadZone(t, "America/Sao_Paulo")}, "2018-11-04T03:00:00Z", "2018-11-04")
+	checkTimes(t, TimeRules{Zone: loadZone(t, "Europe/Oslo")}, "2024-03-31T01:30:00Z", "2024-03-31 02:30")
 }
 
 func FuzzTimeText(f *testing.F) {

@@ -2,10 +2,7 @@ package connectors
 
 import "time"
 
-const (
-	day           = 24 * time.Hour
-	secondsPerDay = int64(day / time.Second)
-)
+const secondsPerDay = 24 * 60 * 60
 
 // zoneOffsets remembers a zone's offset for each day, since looking it up costs
 // more than reading the rest of a row.
@@ -20,23 +17,27 @@ type zoneOffsets struct {
 }
 
 // instant turns nanoseconds since 1970 on the zone's clocks into those in UTC.
-// A reading that the clocks skip or repeat gets the offset that time.Date gives.
+// A reading that the clocks skip or repeat gets the offset from before the
+// change, so that a date whose midnight is skipped still starts on its own day.
 func (z *zoneOffsets) instant(wall int64) int64 {
 	// Counting from before the earliest tick keeps the number above 0.
 	const daysBefore1970 = 106_753
-	number := uint32((wall/int64(time.Second) + daysBefore1970*secondsPerDay) / secondsPerDay)
+	seconds := time.Unix(0, wall).Unix()
+	number := uint32((seconds + daysBefore1970*secondsPerDay) / secondsPerDay)
 	known := &z.days[number%uint32(len(z.days))]
 	if known.number == number {
 		return wall - int64(known.seconds)*int64(time.Second)
 	}
-	reading := time.Unix(0, wall).UTC()
-	year, month, date := reading.Date()
-	hour, minute, second := reading.Clock()
-	instant := time.Date(year, month, date, hour, minute, second, reading.Nanosecond(), z.zone)
-	const margin = 2 * day
-	if start, end := instant.ZoneBounds(); (start.IsZero() || instant.Sub(start) > margin) && (end.IsZero() || end.Sub(instant) > margin) {
-		_, seconds := instant.Zone()
-		known.number, known.seconds = number, int32(seconds)
+	offsetAt := func(instant int64) int64 {
+		_, offset := time.Unix(instant, 0).In(z.zone).Zone()
+		return int64(offset)
 	}
-	return instant.UnixNano()
+	const margin = 2 * secondsPerDay
+	offset, later := offsetAt(seconds-margin), offsetAt(seconds+margin)
+	if offset == later {
+		known.number, known.seconds = number, int32(offset)
+	} else if offsetAt(seconds-offset) != offset && offsetAt(seconds-later) == later {
+		offset = later
+	}
+	return wall - offset*int64(time.Second)
 }

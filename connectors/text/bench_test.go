@@ -77,7 +77,7 @@ func BenchmarkRead(b *testing.B) {
 }
 
 func BenchmarkSmallFile(b *testing.B) {
-	request := requestFor(writeFile(b, "edges.csv", "src,dst\n"+chain("%d,%d\n", 0, 1000)), "")
+	request := requestFor(writeFile(b, "edges.csv", "src,dst\n"+chain(0, 1000)), "")
 	for b.Loop() {
 		s, err := Open(b.Context(), request, nil)
 		must(b, err)

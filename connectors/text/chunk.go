@@ -37,7 +37,8 @@ var errLongLine = errors.New("the line is longer than the limit of 16 MiB, or op
 // next reads a chunk of about the given size into buffer, which it grows if it
 // must. After the last chunk it returns io.EOF.
 func (c *chunker) next(buffer []byte, size int) (chunk, error) {
-	text, end := append(buffer[:0], c.rest...), 0
+	text, end := buffer[:0], 0
+	text = append(text, c.rest...)
 	for end == 0 {
 		switch {
 		case len(text) >= longestRecord:

@@ -121,8 +121,10 @@ func findDelimiter(request *connectors.Request, h *head) byte {
 	if request.Format != config.CSV {
 		spaced = try(request, h, blanks)
 	}
+	judge := newJudge(request)
+	named := slices.ContainsFunc(best.rows, func(row record) bool { return len(row.fields) == best.width && judge.knows(row.fields) })
 	switch {
-	case best.share >= 0.5 && !spaced.splitsNumbersOf(best):
+	case best.share < 0.5 && named, best.share >= 0.5 && !spaced.splitsNumbersOf(best):
 		return best.delimiter
 	case request.Of == connectors.OfNodes && best.share < 0.5 && isLabelList(spaced) && isLabelList(best):
 		return oneColumn

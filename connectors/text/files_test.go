@@ -90,10 +90,13 @@ func TestSeveralFiles(t *testing.T) {
 	}{
 		{"each of its own form", []string{"0", "", "1", "src,dst\n1,2", "2", "TARGET;source\n4;3", "3", "src,dst\n", "4", gzipped(t, ""), "_SUCCESS", "x"}, twoEdgesRead},
 		{"pieces of one file", []string{"aa", "dst,src\n2,1\n", "ab", "4,3\n"}, twoEdgesRead},
+		{"a later one with only a header", []string{"a", "p,q\n1,2\n3,4\n", "b", "p,q\n"}, twoEdgesRead},
+		{"a first one with only a header", []string{"a", "p,q\n", "b", "p,q\n1,2\n"}, "error: b:1:…edges.header"},
+		{"a piece of another width", []string{"a", "dst,src\n2,1\n", "b", "3,4,5\n"}, "error: no header"},
 		{"all empty", []string{"a", "", "b", "\n"}, "error: empty"},
 		{"edges and nodes", []string{"edges.csv", twoEdges, "nodes.csv", "id,group\n1,A\n"}, "error: nodes.csv…edges.from"},
 		{"times in one only", []string{"a", "src,dst,ts\n1,2,3\n", "b", twoEdges}, "error: only one…edges.time"},
-		{"a bad row in each", []string{"a", gzipped(t, chain("%d,%d\n", 0, 20_000)+"x\n"), "b", gzipped(t, "1,2\nx\n")}, "error: a:20001:"},
+		{"a bad row in each", []string{"a", gzipped(t, chain(0, 20_000)+"x\n"), "b", gzipped(t, "1,2\nx\n")}, "error: a:20001:"},
 	} {
 		t.Run(c.name, func(t *testing.T) { readPath(writeFiles(t, c.files...), "").check(t, c.want) })
 	}
@@ -103,7 +106,7 @@ func TestOffsetsLeaveNoGaps(t *testing.T) {
 	for name, pack := range map[string]func(testing.TB, string) string{"plain": nil, "gzip": gzipped} {
 		var files []string
 		for part := range 8 {
-			text := "src,dst\n" + chain("%d,%d\n", 3000*part, 3000*(part+1))
+			text := "src,dst\n" + chain(3000*part, 3000*(part+1))
 			if pack != nil {
 				text = pack(t, text)
 			}
@@ -125,7 +128,7 @@ func TestOffsetsLeaveNoGaps(t *testing.T) {
 }
 
 func TestBlankLinesLeaveSmallGaps(t *testing.T) {
-	got := readText(chain("%d,%d\n", 0, 100)+strings.Repeat("\n", 1<<20)+"7,8\n", "", pace{workers: 2, chunkSize: 4 << 10})
+	got := readText(chain(0, 100)+strings.Repeat("\n", 1<<20)+"7,8\n", "", pace{workers: 2, chunkSize: 4 << 10})
 	must(t, got.err)
 	if last := got.rows[100]; last.offset > 2*mostGaps || last.place.line != 101+1<<20 {
 		t.Errorf("the last row is %v", last)
@@ -134,7 +137,7 @@ func TestBlankLinesLeaveSmallGaps(t *testing.T) {
 
 func TestRowEstimate(t *testing.T) {
 	const rows = 100_000
-	text := chain("%d,%d\n", 0, rows)
+	text := chain(0, rows)
 	for _, c := range []struct {
 		files []string
 		most  float64
@@ -143,7 +146,7 @@ func TestRowEstimate(t *testing.T) {
 		{[]string{"gzip", gzipped(t, text)}, 1.3},
 		{[]string{"zstd", zstded(t, text)}, 1.3},
 		{[]string{"zip", zipped(t, "e", text)}, 1.3},
-		{[]string{"a", chain("%d,%d\n", 0, rows/2), "b", chain("%d,%d\n", rows/2, rows)}, 1.1},
+		{[]string{"a", chain(0, rows/2), "b", chain(rows/2, rows)}, 1.1},
 	} {
 		s, err := Open(t.Context(), requestFor(writeFiles(t, c.files...), ""), nil)
 		must(t, err)
@@ -155,7 +158,7 @@ func TestRowEstimate(t *testing.T) {
 }
 
 func TestDamagedArchives(t *testing.T) {
-	text := chain("%d,%d\n", 0, 8000)
+	text := chain(0, 8000)
 	random := rand.New(rand.NewPCG(1, 2))
 	path := filepath.Join(t.TempDir(), "edges")
 	for name, c := range map[string]struct{ packed, text string }{
@@ -183,7 +186,7 @@ func TestDamagedArchives(t *testing.T) {
 }
 
 func TestLineLimit(t *testing.T) {
-	for _, above := range []string{"# note\n", chain("%d,%d\n", 0, 50)} {
+	for _, above := range []string{"# note\n", chain(0, 50)} {
 		longest := above + "1," + strings.Repeat("7", schemas.MaxText-2)
 		line := strings.Count(above, "\n") + 1
 		if got := readText(longest+"\n", "", defaultPace()); got.err != nil || got.rows[len(got.rows)-1].place.line != int64(line) {
@@ -199,7 +202,7 @@ func TestBombs(t *testing.T) {
 		{"", ",", "16 MiB"},
 		{"", "\n", "no row in the first 16 MiB"},
 		{"", "\x00", "not text"},
-		{chain("%d,%d\n", 0, 50) + `1,"`, "a,b\n", "bomb:51:…16 MiB"},
+		{chain(0, 50) + `1,"`, "a,b\n", "bomb:51:…16 MiB"},
 	} {
 		// Joined frames make 8 GiB from one small piece.
 		piece := zstded(t, strings.Repeat(c.filler, 4<<20/len(c.filler)))
@@ -231,7 +234,7 @@ func stalled(t *testing.T, text string) io.Reader {
 }
 
 func TestStalledPipe(t *testing.T) {
-	rows := chain("%d,%d\n", 0, 20_000)
+	rows := chain(0, 20_000)
 	for name, input := range map[string]string{"while opening": "", "while reading": rows, "while unpacking": gzipped(t, rows)} {
 		ctx, cancel := context.WithCancel(t.Context())
 		if input == "" {
@@ -246,11 +249,11 @@ func TestStalledPipe(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	readAll(requestFor("-", ""), stalled(t, rows+"x\n"+chain("%d,%d\n", 0, 1000)), pace{workers: 8, chunkSize: 1 << 10}).check(t, "error: input:20001:")
+	readAll(requestFor("-", ""), stalled(t, rows+"x\n"+chain(0, 1000)), pace{workers: 8, chunkSize: 1 << 10}).check(t, "error: input:20001:")
 }
 
 func TestEarliestErrorIncludesTheSinks(t *testing.T) {
-	path := writeFile(t, "e.csv", chain("%d,%d\n", 0, 5000)+"x\n")
+	path := writeFile(t, "e.csv", chain(0, 5000)+"x\n")
 	for workers := 1; workers <= 8; workers++ {
 		s, err := open(t.Context(), requestFor(path, ""), nil, pace{workers: workers, chunkSize: 256})
 		must(t, err)

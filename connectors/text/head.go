@@ -83,13 +83,11 @@ var separatorLine = regexp.MustCompile(`^(?i)"?sep=([[:punct:]\t])"?[,;]*$`)
 
 func (h *head) passPreamble(marks string) {
 	for line := range bytes.Lines(h.body()) {
-		if content := bytes.TrimSpace(line); len(content) == 0 {
-			// A blank line says nothing.
-		} else if strings.IndexByte(marks, content[0]) >= 0 {
+		if content := bytes.TrimSpace(line); len(content) > 0 && strings.IndexByte(marks, content[0]) >= 0 {
 			h.comments = append(h.comments, comment{string(content), h.bodyLine})
 		} else if named := separatorLine.FindSubmatch(bytes.TrimRight(line, "\r\n")); named != nil {
 			h.separator = named[1][0]
-		} else {
+		} else if len(content) > 0 {
 			return
 		}
 		h.bodyAt, h.bodyLine = h.bodyAt+len(line), h.bodyLine+1
@@ -99,11 +97,10 @@ func (h *head) passPreamble(marks string) {
 // mendReturns gives line feeds to a file whose lines end in carriage returns
 // alone, as spreadsheets on a Mac may save them.
 func (h *head) mendReturns() {
-	first := bytes.IndexAny(h.text, "\r\n")
-	if first < 0 || first == len(h.text)-1 && !h.whole {
-		return
-	}
-	if returns := int64(bytes.Count(h.text, []byte{'\r'})); h.text[first] == '\r' && returns > 2*countLines(h.text) {
+	_, after, _ := bytes.Cut(h.text, []byte{'\r'})
+	after = bytes.TrimLeft(after, "\r")
+	isLone := len(after) > 0 && after[0] != '\n'
+	if isLone && int64(bytes.Count(h.text, []byte{'\r'})) > 2*countLines(h.text) {
 		returnsToFeeds(h.text)
 		h.rest = returnReader{h.rest}
 	}

@@ -1,12 +1,10 @@
 package text
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
@@ -54,33 +52,62 @@ func (j judge) knows(fields []string) bool {
 // weigh compares a record with those below it.
 func (j judge) weigh(first record, below []record) verdict {
 	fields := first.fields[:first.filled()]
-	if slices.ContainsFunc(fields, j.isWanted) {
-		return isHeader
-	}
-	// Files that were joined repeat their header, which is no sign of data.
+	// Files that were joined repeat their header, so a repeat alone proves little.
 	others := slices.DeleteFunc(slices.Clone(below), func(row record) bool { return slices.Equal(row.fields, first.fields) })
+	repeats := len(others) < len(below)
 	signs := compare(fields, others)
-	named := count(fields, isNameLike)
 	switch {
-	case len(first.fields) == 1 && len(others) < len(below):
+	case slices.ContainsFunc(fields, j.isWanted) || j.isIndexed(fields, others):
+		return isHeader
+	case len(first.fields) == 1 && repeats:
 		return isData
-	case fields[0] == "" && len(fields) > 1 && isIndex(others):
-		return isHeader
-	case signs.contrast && (!signs.alike || count(fields, connectors.IsUsualName) > 0) && !signs.recurs:
-		return isHeader
-	case j.knows(fields) && !signs.alike:
-		if signs.recurs && count(fields, isLetter) > 0 {
+	case j.knows(fields) && (signs.aboveValues > 0 || !signs.alike):
+		if signs.aboveValues == 0 && signs.recurs && count(fields, isLetter) > 0 {
 			return unclear
 		}
 		return isHeader
-	case signs.alike || signs.recurs || len(others) < len(below) || count(fields, isValue) > 0:
-		return isData
-	case named == len(fields) || named > 0 && j.request.Of == connectors.OfNodes && isNameLike(fields[0]):
+	case signs.aboveValues > 0 && (connectors.IsUsualName(fields[0]) || !signs.alike) && !signs.recurs:
 		return isHeader
-	case named > 0 || j.standsOut(fields, others):
+	case count(fields, isValue) > 0:
+		return isData
+	case signs.aboveValues > 0 && !compare(fields[:1], others).alike:
+		return unclear
+	case signs.alike || signs.recurs:
+		return isData
+	}
+	return j.weighWords(fields, others, signs.aboveCodes, repeats)
+}
+
+// weighWords judges a record of words that neither recur nor stand above numbers.
+func (j judge) weighWords(fields []string, below []record, aboveCodes int, repeats bool) verdict {
+	named, ofNodes := count(fields, isNameLike), j.request.Of == connectors.OfNodes
+	echoed := 0
+	for column, field := range fields {
+		if isNameLike(field) && len(below) > 0 && every(below[:1], column, func(other string) bool { return startAlike(field, other) }) {
+			echoed++
+		}
+	}
+	switch {
+	case aboveCodes > 1 || aboveCodes > 0 && (named > 0 || ofNodes && len(fields) > 1):
+		return isHeader
+	case len(fields) > 1 && echoed == 0 && (named == len(fields) || ofNodes && isNameLike(fields[0])):
+		return isHeader
+	case repeats:
+		return isData
+	case named > echoed || aboveCodes > 0 || j.standsOut(fields, below):
 		return unclear
 	}
 	return likelyData
+}
+
+// isIndexed reports whether a record is a header whose first column is the
+// unnamed index of pandas or R. The other names are words, or count from 0.
+func (j judge) isIndexed(fields []string, below []record) bool {
+	isIndex := isDigits
+	if j.request.Of == connectors.OfNodes {
+		isIndex = isFilled
+	}
+	return len(fields) > 1 && fields[0] == "" && (fields[1] == "0" || !isValue(fields[1])) && len(below) > 0 && every(below, 0, isIndex)
 }
 
 // standsOut reports whether a record of words, none of which comes again, is
@@ -120,11 +147,31 @@ func (j judge) findHeader(rows []record) (int, verdict, error) {
 	found := j.weigh(rows[0], rows[1:])
 	switch second := min(1, len(rows)-1); {
 	case found == unclear:
-		return 0, found, fmt.Errorf("cannot tell whether %s is a header or a row; set %s.header to true or false", quoteRow(rows[0]), j.request.Of)
+		return 0, found, j.unclearError(rows[0])
 	case second == 1 && j.isSecondHeader(rows[0], rows[1], rows[2:]):
 		return 1, found, fmt.Errorf("%s looks like a second header or a row of units; keep one header, or set %s.header if this is a row", quoteRow(rows[1]), j.request.Of)
 	}
 	return 0, found, nil
+}
+
+func (j judge) unclearError(row record) error {
+	return fmt.Errorf("cannot tell whether %s is a header or a row; set %s.header to true or false", quoteRow(row), j.request.Of)
+}
+
+// reconsider holds the verdict on a later file's first record against the first
+// file, which may show what a short one cannot.
+func (j judge) reconsider(row record, found verdict, first *table) (verdict, error) {
+	names := first.columns.Names
+	switch {
+	case j.request.Header != nil:
+	case names != nil && count(names, func(name string) bool { return slices.Contains(row.fields, name) }) == len(names):
+		return isHeader, nil
+	case names == nil && found == unclear:
+		return isData, nil
+	case found == unclear, names == nil && found == isHeader && !j.knows(row.fields):
+		return unclear, j.unclearError(row)
+	}
+	return found, nil
 }
 
 // isRecognisable reports whether a record is a header, and as wide as its data.
@@ -149,62 +196,11 @@ func (j judge) isSecondHeader(first, second record, below []record) bool {
 	}
 	fields := second.fields[:second.filled()]
 	signs := compare(fields, below)
-	if signs.alike || signs.recurs || count(fields, isLetter) > 0 && !signs.contrast {
+	contrast := signs.aboveValues+signs.aboveCodes > 0
+	if signs.alike || signs.recurs || count(fields, isLetter) > 0 && !contrast {
 		return false
 	}
-	return j.knows(fields) || signs.contrast && (count(fields, isUnit) > 0 || fields[0] == "")
-}
-
-// commentedHeader returns the names in the last comment, if it is a header such
-// as SNAP's "# FromNodeId ToNodeId".
-func (j judge) commentedHeader(comments []comment, delimiter byte, width int) []string {
-	if len(comments) == 0 || j.request.Header != nil && !*j.request.Header {
-		return nil
-	}
-	line := strings.TrimLeft(comments[len(comments)-1].text, commentMarks(j.request)+" \t")
-	for _, delimiter := range []byte{delimiter, blanks} {
-		names := splitLine(line, delimiter)
-		if len(names) == width && j.knows(names) && (connectors.IsUsualName(names[0]) || slices.ContainsFunc(names, j.isWanted)) {
-			return names
-		}
-	}
-	return nil
-}
-
-// refuseRowLike returns the line of a comment that may be a row, such as
-// "#tag,go", with an error.
-func (j judge) refuseRowLike(comments []comment, delimiter byte, rows []record) (int64, error) {
-	if j.request.Comment != "" {
-		return 0, nil
-	}
-	for _, comment := range comments {
-		rest := []rune(comment.text[1:])
-		if len(rest) == 0 || !unicode.IsLetter(rest[0]) && !unicode.IsDigit(rest[0]) || matrixBanner.MatchString(comment.text) {
-			continue
-		}
-		if row := (record{fields: splitLine(comment.text, delimiter)}); fitsAmong(row, rows) {
-			return comment.line, errors.New(quoteRow(row) + " could be a comment or a row; set " +
-				fmt.Sprintf("%s.comment to %q if it is a comment, or to none", j.request.Of, comment.text[:1]))
-		}
-	}
-	return 0, nil
-}
-
-// fitsAmong reports whether a record has the rows' width, and their numbers
-// beyond its first field.
-func fitsAmong(row record, rows []record) bool {
-	if len(rows) == 0 {
-		return len(row.fields) > 1
-	}
-	if len(row.fields) != len(rows[0].fields) {
-		return false
-	}
-	for column := 1; column < len(row.fields); column++ {
-		if !isNumber(row.fields[column]) && every(rows, column, isNumber) {
-			return false
-		}
-	}
-	return true
+	return j.knows(fields) || contrast && (count(fields, isUnit) > 0 || fields[0] == "")
 }
 
 func quoteRow(row record) string {

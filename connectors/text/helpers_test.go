@@ -201,11 +201,11 @@ func zipped(t testing.TB, pairs ...string) string {
 	return packed.String()
 }
 
-// chain returns the rows from, from+1 up to the given end, in a format.
-func chain(format string, from, to int) string {
+// chain returns the rows "i,i+1" for i in [from, to).
+func chain(from, to int) string {
 	var text strings.Builder
 	for i := from; i < to; i++ {
-		fmt.Fprintf(&text, format, i, i+1)
+		fmt.Fprintf(&text, "%d,%d\n", i, i+1)
 	}
 	return text.String()
 }

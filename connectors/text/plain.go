@@ -79,7 +79,7 @@ func (p *parser) plainRows(row int) int {
 		if text.byteAt(at) != step.end {
 			if next := p.skipPadding(text, at); text.byteAt(next) == step.end {
 				at = next
-			} else if next == at || step.end != blanks {
+			} else if text.byteAt(at) != '\t' || step.end != blanks {
 				return row
 			}
 		}

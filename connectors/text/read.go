@@ -21,7 +21,7 @@ func defaultPace() pace { return pace{workers: runtime.GOMAXPROCS(0), chunkSize:
 // Files are read in lanes. A worker takes a lane, cuts a chunk from its file,
 // and gives the lane back before it parses, so that reading overlaps parsing.
 // Plain files share one lane, which keeps their rows in order; compressed files
-// get one for each worker.
+// get one for each worker. Either way, the next few are opened ahead.
 type reading struct {
 	*source
 	sink connectors.Sink
@@ -30,8 +30,11 @@ type reading struct {
 	lanes     chan *table
 	openLanes atomic.Int64
 	nextPart  atomic.Int64
-	tables    []*table
-	offsets   offsets
+	// opens[i] opens file i, once, into tables[i].
+	opens   []func() error
+	tables  []*table
+	openers sync.WaitGroup
+	offsets offsets
 
 	mutex   sync.Mutex
 	failure error
@@ -56,19 +59,8 @@ func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 	if s.first.stream.compression != "" {
 		lanes = min(s.pace.workers, len(s.paths))
 	}
-	r := &reading{source: s, sink: sink, lanes: make(chan *table, lanes), tables: make([]*table, len(s.paths))}
-	r.offsets.ordered = lanes == 1
-	r.openLanes.Store(int64(lanes))
-	r.nextPart.Store(int64(s.first.part))
-	for range lanes {
-		r.lanes <- nil
-	}
-	var workers sync.WaitGroup
-	for worker := range s.pace.workers {
-		workers.Go(func() { r.work(ctx, worker) })
-	}
-	workers.Wait()
-
+	r := &reading{source: s, sink: sink}
+	r.run(ctx, lanes)
 	if err := context.Cause(ctx); err != nil {
 		return err
 	}
@@ -84,6 +76,38 @@ func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 		}
 	}
 	return nil
+}
+
+func (r *reading) run(ctx context.Context, lanes int) {
+	ctx, stop := context.WithCancel(ctx)
+	r.tables, r.opens = make([]*table, len(r.paths)), make([]func() error, len(r.paths))
+	r.tables[r.first.part] = r.first
+	for part := range r.paths {
+		r.opens[part] = sync.OnceValue(func() (err error) {
+			if part > r.first.part {
+				r.tables[part], err = r.openPart(ctx, part)
+			}
+			return err
+		})
+	}
+	r.lanes, r.offsets.ordered = make(chan *table, lanes), lanes == 1
+	r.openLanes.Store(int64(lanes))
+	for range lanes {
+		r.lanes <- nil
+	}
+
+	var workers sync.WaitGroup
+	for worker := range r.pace.workers {
+		workers.Go(func() { r.work(ctx, worker) })
+	}
+	workers.Wait()
+	stop()
+	r.openers.Wait()
+	for _, table := range r.tables {
+		if table != nil {
+			table.close()
+		}
+	}
 }
 
 func (r *reading) work(ctx context.Context, worker int) {
@@ -135,15 +159,13 @@ func (r *reading) openNext(ctx context.Context) *table {
 		if part >= len(r.paths) || !r.wants(ctx, place{part: part}) {
 			return nil
 		}
-		next, err := r.first, error(nil)
-		if part != next.part {
-			next, err = r.openPart(ctx, part)
+		if ahead := part + r.pace.workers; ahead < len(r.paths) {
+			r.openers.Go(func() { _ = r.opens[ahead]() }) // Its turn will get the error.
 		}
-		if err != nil {
+		if err := r.opens[part](); err != nil {
 			r.fail(place{part: part}, err)
-		} else if next != nil {
-			r.tables[part] = next
-			return next
+		} else if r.tables[part] != nil {
+			return r.tables[part]
 		}
 	}
 }

@@ -13,8 +13,9 @@ import (
 
 // signs are what a comparison of one record with those below it shows.
 type signs struct {
-	// contrast: a field is a word, above a column of numbers, dates or codes.
-	contrast bool
+	// aboveValues counts the words above a column of numbers or dates, and
+	// aboveCodes those above one of codes.
+	aboveValues, aboveCodes int
 	// alike: a field is a number, date or code, as others in its column are.
 	alike bool
 	// recurs: a word comes again below.
@@ -53,11 +54,11 @@ func compare(fields []string, below []record) (found signs) {
 		case isValue(field):
 			found.alike = found.alike || values+codes > 0
 		case values > 0 && values == filled:
-			found.contrast = true
+			found.aboveValues++
 		case isCode(field) && (sameShape || codes > 0 && !isNameLike(field)):
 			found.alike = true
 		case filled >= fewestCodes && values+codes == filled && !isCode(field):
-			found.contrast = true
+			found.aboveCodes++
 		}
 	}
 	return found
@@ -70,15 +71,20 @@ func isFilled(field string) bool { return field != "" }
 
 func isLetter(field string) bool { return utf8.RuneCountInString(field) == 1 }
 
-func isDigits(field string) bool { return field != "" && strings.Trim(field, "0123456789") == "" }
+func isDigits(field string) bool {
+	return field != "" && !strings.ContainsFunc(field, func(r rune) bool { return r < '0' || r > '9' })
+}
 
 // isNumber admits a decimal comma.
 func isNumber(field string) bool {
 	if field == "" || !isDigits(field[len(field)-1:]) {
 		return false
 	}
+	if isDigits(field) {
+		return true
+	}
 	_, err := strconv.ParseFloat(strings.Replace(field, ",", ".", 1), 64)
-	return err == nil || isDigits(field)
+	return err == nil
 }
 
 // isValue matches numbers, and dates and clocks in figures.
@@ -121,15 +127,20 @@ func isNameLike(field string) bool {
 	if strings.ContainsAny(field, "@/") || len(field)-len(shapeOf(field)) > mostDigits {
 		return false
 	}
-	words := strings.FieldsFunc(strings.ToLower(camelHump.ReplaceAllString(field, "$1 $2")), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(columnWords, word) })
+	return slices.ContainsFunc(words(field), func(word string) bool { return slices.Contains(columnWords, word) })
+}
+
+func words(field string) []string {
+	return strings.FieldsFunc(strings.ToLower(camelHump.ReplaceAllString(field, "$1 $2")), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func isUnit(field string) bool { return unitName.MatchString(field) }
 
-// isIndex reports whether the first column is filled throughout, as the unnamed
-// index that pandas and R write is.
-func isIndex(rows []record) bool { return len(rows) > 0 && every(rows, 0, isFilled) }
+// startAlike matches pairs of ids such as user_ann and user_bob.
+func startAlike(a, b string) bool {
+	first, second := words(a), words(b)
+	return len(first) > 0 && len(second) > 0 && first[0] == second[0]
+}
 
 // areTwins matches pairs of names such as mentor and mentee.
 func areTwins(a, b string) bool {

@@ -35,11 +35,10 @@ func newDialect(delimiter byte, marks string) *dialect {
 	d := &dialect{delimiter: delimiter, multiline: delimiter != blanks && marks == ""}
 	for _, c := range []byte(" \t\r") {
 		d.class[c] = pads
-		if delimiter == blanks {
-			d.class[c] |= delimits
-		}
 	}
-	if delimiter != blanks {
+	if delimiter == blanks {
+		d.class[' '], d.class['\t'] = pads|delimits, pads|delimits
+	} else {
 		d.class[delimiter] = delimits
 	}
 	for _, mark := range []byte(marks) {

@@ -104,7 +104,7 @@ func (t *table) survey(request *connectors.Request, path string, h *head, first 
 	if t.size != nil {
 		t.bipartite = t.bipartite || t.size.extent[0] != t.size.extent[1]
 		above, rows = &rows[0], rows[1:]
-		t.measure(request, append(rows[:len(rows):len(rows)], record{fields: []string{"", ""}}))
+		t.measure(request, append(slices.Clip(rows), record{fields: []string{"", ""}}))
 	} else if above, rows, err = t.takeHeader(judge, h, rows, first); err != nil {
 		return err
 	}
@@ -119,16 +119,19 @@ func (t *table) survey(request *connectors.Request, path string, h *head, first 
 // the rows of data.
 func (t *table) takeHeader(judge judge, h *head, rows []record, first *table) (*record, []record, error) {
 	at, found, err := judge.findHeader(rows)
+	if first != nil && (err == nil || found == unclear) {
+		found, err = judge.reconsider(rows[at], found, first)
+	}
 	t.measure(judge.request, rows[at:])
 	comments := h.comments
 	names := judge.commentedHeader(comments, t.dialect.delimiter, t.columns.Count)
-	if names != nil && !(found == isHeader && judge.knows(rows[at].fields)) {
+	if names != nil && (found != isHeader || !judge.knows(rows[at].fields)) {
 		comments, at, found, err = comments[:len(comments)-1], 0, isData, nil
 		t.columns.Names = names
 	}
 	// The later pieces of a file that was split have no header of their own.
-	if found != isHeader && t.columns.Names == nil && first != nil && first.width == t.width && (found != unclear || first.columns.Names == nil) {
-		t.columns, err = first.columns, nil
+	if found != isHeader && t.columns.Names == nil && first != nil && first.width == t.width {
+		t.columns = first.columns
 	}
 	if line, err := judge.refuseRowLike(comments, t.dialect.delimiter, rows[at:]); err != nil {
 		return nil, nil, t.errorAt(line, err)
@@ -211,11 +214,14 @@ func (t *table) matchFirst(first *table) error {
 	if t.bipartite != first.bipartite {
 		return fmt.Errorf("%s: only one of this file and %s is bipartite", t.name, first.name)
 	}
+	if t.columns.Names == nil && first.columns.Names != nil {
+		return fmt.Errorf("%s: the file has no header, and not the %d columns of %s", t.name, first.width, first.name)
+	}
 	for role := range schemas.Roles {
 		if t.layout.Has(role) != first.layout.Has(role) {
 			return fmt.Errorf("%s: only one of this file and %s has a column for %s", t.name, first.name, role)
 		}
-		if !t.layout.Has(role) || t.columns.Names == nil || first.columns.Names == nil {
+		if !t.layout.Has(role) || first.columns.Names == nil {
 			continue
 		}
 		name, firstName := t.columns.Names[t.layout[role]], first.columns.Names[first.layout[role]]

@@ -15,6 +15,7 @@ import (
 	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/jobs/graph"
 	"github.com/kindred/kindred/jobs/reduce"
+	"github.com/kindred/kindred/jobs/reduce/cluster"
 	"github.com/kindred/kindred/jobs/reduce/local"
 	"github.com/kindred/kindred/schemas"
 )
@@ -139,7 +140,11 @@ func (j *Job) graphName(settings *config.Config) string {
 }
 
 func (j *Job) engine(part batch) reduce.Engine {
-	engine := local.New(planReduction(part.settings, part.dates, j.options.Select), j.options.Stdin)
+	plan := planReduction(part.settings, part.dates, j.options.Select)
+	if part.settings.Engine != config.LocalEngine {
+		return cluster.New(plan)
+	}
+	engine := local.New(plan, j.options.Stdin)
 	if j.options.Progress != nil {
 		engine.Progress = j.options.Progress
 	}

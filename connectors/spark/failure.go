@@ -1,0 +1,86 @@
+package spark
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+)
+
+// ErrUnreachable is the cause of an error about a server that does not answer.
+var ErrUnreachable = errors.New("cannot be reached, or has stopped")
+
+// Error is a statement's failure on the cluster.
+type Error struct {
+	// Causes holds Spark's messages, outermost first, without stack traces.
+	Causes []string
+}
+
+func (e *Error) Error() string {
+	first, last := e.Causes[0], e.Causes[len(e.Causes)-1]
+	if strings.Contains(first, last) {
+		return "Spark: " + first
+	}
+	return "Spark: " + first + ": " + last
+}
+
+// Condition returns the message of a cause that has one of Spark's error
+// conditions, such as PATH_NOT_FOUND, or a subclass of it.
+func (e *Error) Condition(name string) (message string, found bool) {
+	for _, cause := range slices.Backward(e.Causes) {
+		if _, rest, found := strings.Cut(cause, "["+name); found {
+			_, message, _ = strings.Cut(rest, "] ")
+			return message, true
+		}
+	}
+	return "", false
+}
+
+// explain words a gRPC failure for the user, and passes on any other error.
+func (s *session) explain(ctx context.Context, err error) error {
+	failure, remote := status.FromError(err)
+	switch {
+	case err == nil || !remote:
+		return err
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case failure.Code() == codes.Unavailable:
+		return fmt.Errorf("the Spark Connect server at %s %w: %s", s.address.server, ErrUnreachable, s.mask(failure.Message()))
+	}
+	causes := s.causes(ctx, failure)
+	for i, cause := range causes {
+		causes[i] = strings.TrimSpace(trace.ReplaceAllString(s.mask(cause), ""))
+	}
+	return &Error{Causes: causes}
+}
+
+// trace matches what follows the sentence in one of Spark's messages.
+var trace = regexp.MustCompile(`(?s)(\s*SQLSTATE: |\n\s+at |\n== SQL|\n\nDriver stacktrace).*`)
+
+// causes asks for the chain of exceptions, of which a status has only the first.
+func (s *session) causes(ctx context.Context, failure *status.Status) (causes []string) {
+	for _, detail := range failure.Details() {
+		info, ok := detail.(*errdetails.ErrorInfo)
+		if !ok {
+			continue
+		}
+		details, err := s.call(ctx, "FetchErrorDetails", fmt.Sprintf("error_id: %q", info.GetMetadata()["errorId"]))
+		if err != nil {
+			break
+		}
+		chain := field(details, "errors").List()
+		for i := range chain.Len() {
+			causes = append(causes, field(chain.Get(i).Message(), "message").String())
+		}
+	}
+	if causes == nil {
+		return []string{failure.Message()}
+	}
+	return causes
+}

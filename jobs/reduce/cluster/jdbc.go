@@ -1,0 +1,102 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/postgres"
+	"github.com/kindred/kindred/connectors/spark"
+	"github.com/kindred/kindred/jobs/reduce"
+	"github.com/kindred/kindred/schemas"
+)
+
+// openPostgres makes a view whose parts all read the snapshot that this process holds.
+func (e *Engine) openPostgres(ctx context.Context, t *table) error {
+	of := t.request.Of
+	settings, err := postgres.ConnConfig(t.request.From)
+	if err != nil {
+		return fmt.Errorf("%s.from: %w", of, err)
+	}
+	options, err := connectionOptions(t.request.From, settings)
+	if err != nil {
+		return reduce.SettingsErrorf("the Spark engine cannot honour %s.from: %w", of, err)
+	}
+	if settings.Password != "" {
+		t.password, options = settings.Password, append(options, "password "+spark.Secret)
+	}
+	split, err := e.snapshots.Split(ctx, t.request)
+	if err != nil {
+		return err
+	}
+	t.report = split.Info.Report
+	t.report.Format += fmt.Sprintf(" in %d parts, on Spark", split.Parts)
+	read := 0
+	for role := range schemas.Roles {
+		if t.layout[role] = connectors.Absent; split.Info.Layout.Has(role) {
+			// Only the last role, the time, can be chosen and yet not be read.
+			t.layout[role], read = read, read+1
+		}
+	}
+	parts := strconv.Itoa(split.Parts)
+	err = e.load(ctx, t, "jdbc", append(options,
+		option("dbtable", "("+split.Query+") as split"), option("sessionInitStatement", split.Begin), option("currentSchema", split.SearchPath),
+		"partitionColumn 'part'", "lowerBound '0'", option("upperBound", parts), option("numPartitions", parts),
+		// With a fetch size the driver streams the rows, within one transaction.
+		"fetchsize '10000'", "preferTimestampNTZ 'true'")...)
+	if err != nil && strings.Contains(err.Error(), driver) {
+		return fmt.Errorf("%s: the cluster needs the Postgres JDBC driver on its class path: %w", t.report.Name, err)
+	}
+	return t.explain(err)
+}
+
+const driver = "org.postgresql.Driver"
+
+// connectionOptions says in JDBC's terms how to reach the same server, as safely.
+func connectionOptions(from string, settings *pgx.ConnConfig) ([]string, error) {
+	_, query, _ := strings.Cut(from, "?")
+	parameters, _ := url.ParseQuery(query) // ConnConfig has accepted it.
+	encrypted, plain := settings.TLSConfig != nil, settings.TLSConfig == nil
+	for _, other := range settings.Fallbacks {
+		if other.Host != settings.Host || other.Port != settings.Port {
+			return nil, fmt.Errorf("it lists several hosts, but a snapshot is on one server; name that one, such as %s", settings.Host)
+		}
+		encrypted, plain = encrypted || other.TLSConfig != nil, plain || other.TLSConfig == nil
+	}
+	mode := "verify-full"
+	switch tls := settings.TLSConfig; {
+	case strings.HasPrefix(settings.Host, "/"):
+		return nil, fmt.Errorf("the cluster cannot use the socket in %s; name a host that it can reach", settings.Host)
+	case !encrypted:
+		mode = "disable"
+	case plain:
+		mode = "prefer"
+	case tls.VerifyPeerCertificate != nil:
+		mode = "verify-ca"
+	case tls.InsecureSkipVerify:
+		mode = "require"
+	}
+	if tls := settings.TLSConfig; tls != nil && len(tls.Certificates) > 0 {
+		return nil, fmt.Errorf("the cluster cannot use the client certificate (sslcert) of %s; give a password", settings.User)
+	}
+	address := net.JoinHostPort(settings.Host, strconv.Itoa(int(settings.Port)))
+	options := []string{
+		option("driver", driver), option("url", "jdbc:postgresql://"+address+"/"+url.QueryEscape(cmp.Or(settings.Database, settings.User))),
+		option("user", settings.User), option("sslmode", mode), option("ApplicationName", settings.RuntimeParams["application_name"]),
+	}
+	if roots := cmp.Or(parameters.Get("sslrootcert"), os.Getenv("PGSSLROOTCERT")); roots != "" {
+		options = append(options, option("sslrootcert", roots))
+	}
+	if given := settings.RuntimeParams["options"]; given != "" {
+		options = append(options, option("`options`", given))
+	}
+	return options, nil
+}

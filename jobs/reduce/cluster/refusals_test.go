@@ -1,0 +1,127 @@
+package cluster_test
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/kindred/kindred/connectors/spark/sparktest"
+	"github.com/kindred/kindred/jobs/reduce"
+	"github.com/kindred/kindred/jobs/reduce/cluster"
+)
+
+func readError(t *testing.T, plan *reduce.Plan) error {
+	_, err := reduceAll(t.Context(), t, cluster.New(plan), len(plan.Cuts))
+	return err
+}
+
+func TestSettingsAreRefusedByNameBeforeConnecting(t *testing.T) {
+	for set, name := range map[string]string{
+		"nodes.conflicts=first":  "nodes.conflicts",
+		"edges.time_format='%Y'": "edges.time_format",
+		"edges.format=mtx":       "edges.format",
+		"nodes.format=edges":     "nodes.format",
+		"edges.delimiter=space":  "edges.delimiter",
+		"nodes.comment='#'":      "nodes.comment",
+		"edges.time=ts":          "history.resolution",
+	} {
+		// The URL is refused too, but only after the settings.
+		err := readError(t, newPlan(t, options("sc://", "/edges.csv", "/nodes.csv", set)))
+		if _, ok := errors.AsType[reduce.SettingsError](err); !ok || !strings.Contains(err.Error(), name) {
+			t.Errorf("%s: got %v", set, err)
+		}
+	}
+	requireError(t, readError(t, newPlan(t, options("sc://", "-", ""))), "edges.from", "standard input")
+	requireError(t, readError(t, newPlan(t, options("sc://", "/edges.csv", ""))), "engine must look like")
+}
+
+func TestBadRowsFail(t *testing.T) {
+	url := sparktest.Shared(t).URL
+	const hourly = "history.resolution=1h"
+	for name, c := range map[string]struct{ edges, nodes, set, want string }{
+		"short row":         {edges: "src,dst,weight / a,b,1 / secret,d", want: "wrong number of fields"},
+		"long row":          {edges: "src,dst / a,b / secret,d,e", want: "wrong number of fields"},
+		"stray quote":       {edges: `src,dst / a,b / "secret"x,d`, want: "stray quote"},
+		"no header":         {edges: "1,2 / 3,4", want: "edges.header"},
+		"title":             {edges: "My graph / src,dst / 1,2", want: "no title or comment"},
+		"no rows":           {edges: "src,dst", want: "there are no edges in it"},
+		"empty id":          {edges: "src,dst / a,b / c,", want: "the id in edges.target is empty in 1 row"},
+		"Latin-1":           {edges: "src,dst / \xe5,\xe6", want: "is not UTF-8 text"},
+		"spoilt id":         {edges: "src,dst / 1.23E+15,2", want: "edges.source: 1.23E+15 was saved as a floating-point number"},
+		"no resolution":     {edges: "src,dst,ts / a,b,1", want: "history.resolution"},
+		"missing time":      {edges: "src,dst,ts / a,b,2026-01-01 / c,d,", set: hourly, want: "edges.missing_time"},
+		"ambiguous date":    {edges: "src,dst,ts / a,b,01/02/2026", set: hourly, want: `"01/02/2026" is neither`},
+		"impossible date":   {edges: "src,dst,ts / a,b,2026-02-30", set: hourly, want: `"2026-02-30" is neither`},
+		"dates and numbers": {edges: "src,dst,ts / a,b,2026-01-01 / c,d,5", set: hourly, want: "mix dates with plain numbers"},
+		"conflict":          {edges: "src,dst / a,b", nodes: "id,group / a,X / a,Y / b,X", want: `node "a" has the label`},
+		"conflict on edges": {edges: "src,dst,src_label,dst_label / a,b,X,X / b,c,Y,X", want: `node "b" has the label`},
+		"letter case":       {edges: "src,dst / a,b", nodes: "id,group / a,X / b,x", want: "groups.case"},
+		"half mirrored":     {edges: "src,dst / a,c" + strings.Repeat(" / a,b / b,a", 8), want: "edges.repeats"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			given := options(url, writeText(t, filepath.Join(t.TempDir(), "edges.csv"), strings.Split(c.edges, " / ")...), "", strings.Fields(c.set)...)
+			if c.nodes != "" {
+				given.Sets = append(given.Sets, "nodes.from="+writeText(t, filepath.Join(t.TempDir(), "nodes.csv"), strings.Split(c.nodes, " / ")...))
+			}
+			err := readError(t, newPlan(t, given))
+			if requireError(t, err, c.want); strings.Contains(fmt.Sprint(err), "secret") {
+				t.Errorf("a row is quoted in %v", err)
+			}
+		})
+	}
+}
+
+func TestBadFilesFail(t *testing.T) {
+	url, folder := sparktest.Shared(t).URL, t.TempDir()
+	type row struct {
+		Src float64 `parquet:"src"`
+		Dst float64 `parquet:"dst"`
+	}
+	writeParquet(t, filepath.Join(folder, "fraction.parquet"), row{1, 2.5})
+	writeParquet(t, filepath.Join(folder, "delta", "part.parquet"), row{1, 2})
+	writeText(t, filepath.Join(folder, "delta", "_delta_log", "0.json"))
+	writeText(t, filepath.Join(folder, "swapped", "a.csv"), "src,dst", "1,2")
+	writeText(t, filepath.Join(folder, "swapped", "b.csv"), "dst,src", "3,4")
+	writeText(t, filepath.Join(folder, "graph.edges"), "1 2")
+	for name, want := range map[string]string{
+		"fraction.parquet": "edges.target: 2.5 is not a whole number",
+		"delta":            "_delta_log",
+		"swapped":          "header does not conform",
+		"graph.edges":      "edges.format",
+		"absent.csv":       "does not exist",
+	} {
+		path := filepath.Join(folder, name)
+		requireError(t, readError(t, newPlan(t, options(url, path, ""))), path, want)
+	}
+}
+
+func TestLongTimelineNamesAResolutionThatFits(t *testing.T) {
+	url := sparktest.Shared(t).URL
+	edges := writeText(t, filepath.Join(t.TempDir(), "edges.csv"), lines("src,dst,ts", randomEdges(5, 1000, 240), func(_ int, e edge) string {
+		return fmt.Sprintf("%d,%d,%d", e.source, e.target, e.time().Unix())
+	})...)
+	const limit = 100
+	reduceAt := func(resolution string) ([]*reduce.Reduction, error) {
+		plan := newPlan(t, options(url, edges, "", "edges.time_unit=s", "edges.repeats=keep", "history.resolution="+resolution))
+		plan.Growth = false
+		engine := cluster.New(plan)
+		engine.LimitTimeline(limit)
+		return reduceAll(t.Context(), t, engine, 1)
+	}
+	_, err := reduceAt("1h")
+	named := regexp.MustCompile(`have 240 rows.* set history.resolution to (\w+),`).FindStringSubmatch(fmt.Sprint(err))
+	if named == nil {
+		t.Fatalf("got %v", err)
+	}
+	got, err := reduceAt(named[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rows := len(got[0].Summary.Timeline.Times); named[1] != "6h" || rows != 40 {
+		t.Errorf("got %d rows at %s", rows, named[1])
+	}
+}

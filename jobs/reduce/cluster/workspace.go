@@ -1,0 +1,158 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/kindred/kindred/connectors/spark"
+	"github.com/kindred/kindred/jobs/reduce"
+)
+
+// sessionSettings pin whatever a cluster's own defaults could change in a result.
+var sessionSettings = []string{
+	"ansi.enabled=true",
+	"parser.escapedStringLiterals=false",
+	"variable.substitute=true",
+	"session.timeZone=UTC",
+	"timestampType=TIMESTAMP_LTZ",
+	"files.ignoreCorruptFiles=false",
+	"files.ignoreMissingFiles=false",
+	// Otherwise a row with too few or too many fields passes.
+	"csv.parser.columnPruning.enabled=false",
+	"sources.partitionColumnTypeInference.enabled=false",
+	"parquet.inferTimestampNTZ.enabled=true",
+	"legacy.parquet.nanosAsLong=false",
+	// These let Spark split a hub's rows among tasks when it joins the labels.
+	"adaptive.enabled=true",
+	"adaptive.skewJoin.enabled=true",
+	"adaptive.forceOptimizeSkewedJoin=true",
+	"optimizer.canChangeCachedPlanOutputPartitioning=true",
+}
+
+// workspace is a session and what was made in it.
+type workspace struct {
+	session spark.Session
+	// nonce goes into each scan. Spark shares cached plans among sessions, and
+	// would serve one run the rows that another had read from the same path.
+	nonce string
+	// views lists those that were defined, oldest first.
+	views []string
+	// preamble holds the statements that set up the session and its sources.
+	preamble []string
+}
+
+// view is a named query.
+type view struct {
+	name, query string
+	keep        keeping
+}
+
+// keeping says whether and when a view's rows are cached.
+type keeping uint8
+
+const (
+	uncached keeping = iota
+	cachedOnUse
+	cachedAtOnce
+)
+
+func (v view) String() string {
+	command := [...]string{uncached: "CREATE TEMPORARY VIEW", cachedOnUse: "CACHE LAZY TABLE", cachedAtOnce: "CACHE TABLE"}
+	return fmt.Sprintf("%s %s AS\n%s", command[v.keep], v.name, v.query)
+}
+
+func (w *workspace) connect(ctx context.Context, url string) (err error) {
+	if w.session, err = spark.Connect(url); err != nil {
+		return reduce.SettingsErrorf("%w", err)
+	}
+	for _, setting := range sessionSettings {
+		if err := w.prepare(ctx, "SET spark.sql."+setting, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// prepare runs a statement that belongs in the preamble.
+func (w *workspace) prepare(ctx context.Context, sql, secret string) (err error) {
+	if secret == "" {
+		err = w.run(ctx, sql)
+	} else {
+		err = w.session.RunWithSecret(ctx, sql, secret)
+	}
+	if err == nil {
+		w.preamble = append(w.preamble, sql)
+	}
+	return err
+}
+
+func (w *workspace) run(ctx context.Context, statements ...string) error {
+	for _, sql := range statements {
+		if err := w.query(ctx, sql, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *workspace) query(ctx context.Context, sql string, each func(spark.Row) error) error {
+	return w.session.Run(ctx, sql, each)
+}
+
+func (w *workspace) define(ctx context.Context, v view) error {
+	w.views = append(w.views, v.name)
+	return w.run(ctx, v.String())
+}
+
+// release drops all but the oldest views, and their cached rows. Each needs those before it.
+func (w *workspace) release(ctx context.Context, keep int) error {
+	for last := len(w.views) - 1; last >= keep; last-- {
+		if err := w.run(ctx, "DROP VIEW IF EXISTS "+w.views[last]); err != nil {
+			return fmt.Errorf("releasing the cluster's cache: %w", err)
+		}
+		w.views = w.views[:last]
+	}
+	return nil
+}
+
+func (w *workspace) disconnect(ctx context.Context) error {
+	if w.session == nil {
+		return nil
+	}
+	err := w.release(ctx, 0)
+	if errors.Is(err, spark.ErrUnreachable) {
+		// The cache went with the server, and the run has said so.
+		err = nil
+	}
+	err = errors.Join(err, w.session.Close())
+	w.session, w.views = nil, nil
+	return err
+}
+
+func array[T any](values []T, literal func(T) string) string {
+	literals := make([]string, len(values))
+	for i, value := range values {
+		literals[i] = literal(value)
+	}
+	return "array(" + strings.Join(literals, ", ") + ")"
+}
+
+func bigint[T ~int64](number T) string { return strconv.FormatInt(int64(number), 10) + "L" }
+
+// rank is SQL that counts, by binary search, the ascending bounds that are at
+// most a value.
+func rank[T any](value string, bounds []T, literal func(T) string) string {
+	if len(bounds) == 0 {
+		return "0"
+	}
+	var strides []int
+	for stride := 1 << (bits.Len(uint(len(bounds))) - 1); stride > 0; stride /= 2 {
+		strides = append(strides, stride)
+	}
+	return fmt.Sprintf("aggregate(%s, 0, (n, stride) -> if(get(%s, n + stride - 1) <= %s, n + stride, n))",
+		array(strides, strconv.Itoa), array(bounds, literal), value)
+}

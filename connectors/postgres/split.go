@@ -66,26 +66,29 @@ func (s *source) split(ctx context.Context, request *connectors.Request) (Split,
 	if err := conn.QueryRow(ctx, joining).Scan(&split.Begin, &split.SearchPath); err != nil {
 		return split, err
 	}
+	relation, err := s.snapshot.resolve(ctx, request)
 	var pages int64
-	if request.Query == "" {
-		table, err := s.snapshot.findTable(ctx, request)
-		if err == nil {
-			err = conn.QueryRow(ctx, tablePages, table.name).Scan(&pages)
-		}
+	if err == nil && request.Query == "" {
+		err = conn.QueryRow(ctx, tablePages, relation.name).Scan(&pages)
+	}
+	if err != nil {
+		return split, err
+	}
+
+	var selected, names, values, ids []string
+	for i, field := range s.fields {
+		_, expression, err := s.snapshot.encode(ctx, relation.columns[s.info.Layout[field.role]], field.role)
 		if err != nil {
 			return split, err
 		}
-	}
-
-	var names, values, ids []string
-	for i, field := range s.fields {
 		name := fmt.Sprintf("c%d", i+1)
-		names, values = append(names, name), append(values, field.portable(name)+" as "+name)
+		selected, names, values = append(selected, expression), append(names, name), append(values, field.portable(name)+" as "+name)
 		if field.isID() {
 			ids = append(ids, name)
 		}
 	}
-	rows, filter := s.query, fmt.Sprintf(" where hashtext(concat(%s)) & %d = kindred_part", strings.Join(ids, ", "), hashedParts-1)
+	rows := "select " + strings.Join(selected, ", ") + " from " + relation.from
+	filter := fmt.Sprintf(" where hashtext(concat(%s)) & %d = kindred_part", strings.Join(ids, ", "), hashedParts-1)
 	if pages > 0 {
 		split.Parts, filter = int(min(max(pages/pagesAPart, fewestParts), mostParts)), ""
 		joint := " where "

@@ -32,13 +32,13 @@ func (h *History) backtestCut(from boundary) (cut boundary, whyNot string) {
 }
 
 // backtest fits a table to what was known at the cut, and scores it on the rest.
-func (h *History) backtest(from, cut boundary, train, test [][]int64, options *TuningOptions) Backtest {
+func (h *History) backtest(from, cut boundary, span, test [][]int64, options *TuningOptions) Backtest {
 	directed := h.summary.Directed
 	degrees := popularity(directed, h.summary.Mixing)
 	for k, later := range popularity(directed, test) {
 		degrees[k] -= later
 	}
-	table := newPairTable(directed, train, degrees, h.newReplay().theta(from, cut), h.dispersion)
+	table := newPairTable(directed, mixingWithout(span, test), degrees, h.newReplay().theta(from, cut), h.dispersion)
 
 	var links, byPopularity, byModel, byTable float64
 	for k, row := range linksOf(directed, test) {
@@ -65,14 +65,22 @@ func (h *History) backtest(from, cut boundary, train, test [][]int64, options *T
 	}
 }
 
-// mixingBetween counts the edges between two boundaries by their rows' groups. An
-// undirected edge may be in either of its two cells.
-func (h *History) mixingBetween(from, to boundary) [][]int64 {
-	tl, groups, rows := h.timeline, len(h.summary.Groups), to.row-from.row
+// mixingFrom counts the edges from a row on by their groups, reading those rows or
+// the others, whichever are fewer. If the graph is undirected, only the sum of
+// the cells [k][l] and [l][k] has a meaning.
+func (h *History) mixingFrom(row int) [][]int64 {
+	if rows := len(h.timeline.Times); row >= rows/2 {
+		return h.countMixing(row, rows)
+	}
+	return mixingWithout(h.summary.Mixing, h.countMixing(0, row))
+}
+
+func (h *History) countMixing(from, to int) [][]int64 {
+	tl, groups, rows := h.timeline, len(h.summary.Groups), to-from
 	// A worker's own matrix must be small beside the rows that it counts.
 	parts := make([][][]int64, min(bulk.Workers(rows), 1+rows/(8*groups*groups)))
 	bulk.Split(rows, len(parts), func(part, first, end int) {
-		first, end = from.row+first, from.row+end
+		first, end = from+first, from+end
 		mixing, targets := newMixing(groups), tl.Target[first:end]
 		for i, source := range tl.Source[first:end] {
 			mixing[source][targets[i]] += tl.edgesOf(first + i)
@@ -80,7 +88,7 @@ func (h *History) mixingBetween(from, to boundary) [][]int64 {
 		parts[part] = mixing
 	})
 	for _, part := range parts[1:] {
-		addMixing(parts[0], part)
+		addMixing(parts[0], part, 1)
 	}
 	return parts[0]
 }
@@ -93,10 +101,17 @@ func newMixing(groups int) [][]int64 {
 	return mixing
 }
 
-func addMixing(sum, more [][]int64) {
+func mixingWithout(whole, part [][]int64) [][]int64 {
+	rest := newMixing(len(whole))
+	addMixing(rest, whole, 1)
+	addMixing(rest, part, -1)
+	return rest
+}
+
+func addMixing(sum, more [][]int64, sign int64) {
 	for k, row := range more {
 		for l, edges := range row {
-			sum[k][l] += edges
+			sum[k][l] += sign * edges
 		}
 	}
 }

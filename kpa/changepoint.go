@@ -135,7 +135,8 @@ func (f changeFinder) changes(best testedSplit) []testedSplit {
 	return changes
 }
 
-// test finds the best split of a stretch and judges it.
+// test finds the best split of a stretch and judges it. Only that of the whole
+// history is reported if it is not significant, so only there is it sought.
 func (f changeFinder) test(from, to boundary) testedSplit {
 	if reason := f.whyUndefined(); reason != "" {
 		return testedSplit{Split: Split{Status: Undefined, Reason: reason}}
@@ -146,10 +147,14 @@ func (f changeFinder) test(from, to boundary) testedSplit {
 		reason := fmt.Sprintf("no boundary between two times has %d or more edges on each side", f.minEdges)
 		return testedSplit{Split: Split{Status: Undefined, Reason: reason}}
 	}
-	best, theta := bestSplit(f.replays, from, to, first, last)
+	trimmed, floor := float64(f.minEdges)/float64(edges), 0.0
+	if edges < f.end().edges {
+		floor = insignificantRatio(trimmed) / 2
+	}
+	best, theta := bestSplit(f.replays, from, to, first, last, floor)
 	ratio, pValue := 2*best.gain, 1.0
-	if ratio > 0 {
-		pValue = splitPValue(ratio/f.burstiness(from, to, theta), float64(f.minEdges)/float64(edges))
+	if best.gain > floor {
+		pValue = splitPValue(ratio/f.burstiness(from, to, theta), trimmed)
 	}
 	split := Split{
 		EdgesBefore: &best.edges, Time: f.momentAt(best.row),
@@ -180,6 +185,15 @@ func splitPValue(ratio, c float64) float64 {
 		return 1
 	}
 	return min(1, distuv.UnitNormal.Prob(b)*((b-1/b)*2*math.Log((1-c)/c)+4/b))
+}
+
+// insignificantRatio is a likelihood ratio just too low to be accepted.
+func insignificantRatio(c float64) (ratio float64) {
+	const step = 0.25
+	for splitPValue(ratio+step, c) >= changeLevel {
+		ratio += step
+	}
+	return ratio
 }
 
 // burstiness is δ_t, how much more θ varies between neighbouring parts of a

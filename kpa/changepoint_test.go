@@ -68,7 +68,8 @@ func TestPValueFollowsMillerAndSiegmund(t *testing.T) {
 	for from := 0; from+100 <= total; from += 50 {
 		u, i := edges[from : from+50].slope(theta)
 		nextU, nextI := edges[from+50 : from+100].slope(theta)
-		z = append(z, math.Pow(nextU/nextI-u/i, 2)/(1/i+1/nextI))
+		step := nextU/nextI - u/i
+		z = append(z, step*step/(1/i+1/nextI))
 	}
 	slices.Sort(z)
 	var burstiness float64

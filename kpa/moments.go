@@ -97,12 +97,16 @@ func (p *oddsPool) addTerms(terms []oddsTerm) {
 		x := (int64(code&(1<<binShift-1)) - center) >> shift
 		x2 := x * x >> fixedPoint
 		x4 := x2 * x2 >> fixedPoint
+		x3, x5 := x2*x>>fixedPoint, x4*x>>fixedPoint
+		if n := term.edges; n != 1 {
+			x, x2, x3, x4, x5 = n*x, n*x2, n*x3, n*x4, n*x5
+		}
 		sums[0] += term.edges
-		sums[1] += term.edges * x
-		sums[2] += term.edges * x2
-		sums[3] += term.edges * (x2 * x >> fixedPoint)
-		sums[4] += term.edges * x4
-		sums[5] += term.edges * (x4 * x >> fixedPoint)
+		sums[1] += x
+		sums[2] += x2
+		sums[3] += x3
+		sums[4] += x4
+		sums[5] += x5
 	}
 }
 

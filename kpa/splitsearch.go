@@ -26,6 +26,8 @@ type splitSearch struct {
 	whole sideSums
 	// heaviest is at least the weight of every same-group edge at base.
 	heaviest float64
+	// floor is the least gain that is worth finding.
+	floor float64
 
 	mutex sync.Mutex
 	best  candidate
@@ -66,9 +68,11 @@ type mark struct {
 const searchPieces = 32
 
 // bestSplit searches the boundaries from first to last, which lie inside the
-// stretch between from and to. It also returns the θ of the whole stretch.
-func bestSplit(replays []*replay, from, to, first, last boundary) (best candidate, theta float64) {
+// stretch between from and to. If none gains as much as floor, any may be
+// returned. It also returns the θ of the whole stretch.
+func bestSplit(replays []*replay, from, to, first, last boundary, floor float64) (best candidate, theta float64) {
 	lead := &splitWorker{replay: replays[0], splitSearch: newSplitSearch(replays[0], from, to)}
+	lead.floor = floor
 	marks := []*mark{lead.advance(&mark{boundary: from}, first)}
 	lead.best = lead.fit(marks[0], marks[0])
 	if lead.base == 0 {
@@ -209,11 +213,14 @@ func (w *splitWorker) offer(split candidate) {
 	w.rival = w.best
 }
 
-// boundMargin keeps rounding from ruling out a split that ties with the best.
-const boundMargin = 1 + 1e-10
+// hopeless says whether a bound rules out the splits at or after a row.
+func (w *splitWorker) hopeless(bound float64, row int) bool {
+	bound *= 1 + 1e-10 // so that rounding cannot rule out a tie with the best
+	return bound < w.floor || losesTo(&w.rival, bound, row)
+}
 
 func (w *splitWorker) consider(at *mark) {
-	if _, high := w.quickGain(at, at); !losesTo(&w.rival, high*boundMargin, at.row) {
+	if _, high := w.quickGain(at, at); !w.hopeless(high, at.row) {
 		w.offer(w.fit(at, at))
 	}
 }
@@ -223,8 +230,7 @@ func (w *splitWorker) consider(at *mark) {
 func (w *splitWorker) ruledOut(cross, same *mark) bool {
 	row := min(cross.row, same.row)
 	low, high := w.quickGain(cross, same)
-	return losesTo(&w.rival, high*boundMargin, row) ||
-		low < w.rival.gain && losesTo(&w.rival, w.fit(cross, same).gain*boundMargin, row)
+	return w.hopeless(high, row) || w.hopeless(low, row) && w.hopeless(w.fit(cross, same).gain, row)
 }
 
 // explore searches the boundaries strictly between two marks.

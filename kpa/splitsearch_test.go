@@ -18,7 +18,7 @@ func TestBoundsNeverRuleOutTheBestSplit(t *testing.T) {
 			t.Fatal(err)
 		}
 		h := NewHistory(NewCounter(graph, false).Summary(edges, 0))
-		got, _ := bestSplit(h.newReplays(), h.start(), h.end(), h.atLeast(minEdges), h.atMost(edges-minEdges))
+		got, _ := bestSplit(h.newReplays(), h.start(), h.end(), h.atLeast(minEdges), h.atMost(edges-minEdges), 0)
 
 		r := h.newReplay()
 		worker := splitWorker{replay: r, splitSearch: newSplitSearch(r, h.start(), h.end())}

@@ -118,16 +118,13 @@ func (h *History) spanStart(changes *ChangePoints) boundary {
 // tuneSpan fits the table to the edges from a boundary on, and backtests it.
 func (h *History) tuneSpan(from boundary, options *TuningOptions) (table *pairTable, backtest Backtest) {
 	cut, whyNot := h.backtestCut(from)
-	train, test := h.mixingBetween(from, cut), h.mixingBetween(cut, h.end())
+	span, test := h.mixingFrom(from.row), h.mixingFrom(cut.row)
 	var testing sync.WaitGroup
 	if whyNot != "" {
 		backtest = Backtest{Status: Undefined, Reason: whyNot}
 	} else {
-		testing.Go(func() { backtest = h.backtest(from, cut, train, test, options) })
+		testing.Go(func() { backtest = h.backtest(from, cut, span, test, options) })
 	}
-	span := newMixing(len(train))
-	addMixing(span, train)
-	addMixing(span, test)
 	directed := h.summary.Directed
 	table = newPairTable(directed, span, popularity(directed, h.summary.Mixing), h.newReplay().theta(from, h.end()), h.dispersion)
 	testing.Wait()

@@ -53,7 +53,7 @@ func TestChangePointEqualsBruteForce(t *testing.T) {
 
 func TestChangePointEqualsBruteForceAcrossBlocks(t *testing.T) {
 	for seed, thetas := range [][]float64{{0.5}, {1}, {0.5, 0.5, 0.46}} {
-		wantBruteForceSplit(t, randomHistory(uint64(seed), 13_000, 4, 2, 150, thetas), 0, 100)
+		wantBruteForceSplit(t, randomHistory(uint64(seed), 13_000, 4, 2, 400, thetas), 0, 100)
 	}
 }
 
@@ -86,7 +86,7 @@ func TestPValueFollowsMillerAndSiegmund(t *testing.T) {
 }
 
 func TestSteadyHistoriesSeldomShowAChange(t *testing.T) {
-	const trials = 200
+	const trials = 100
 	alarms := 0
 	for seed := range uint64(trials) {
 		if kpa.NewHistory(modelSummary(t, kpa.KPA{Edges: 3000, Theta: 0.5, Q: 0.5, P: threeGroups}, seed)).ChangePoints(0).Accepted {

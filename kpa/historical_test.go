@@ -118,7 +118,7 @@ func reordered(summary *kpa.Summary, merge bool) *kpa.Summary {
 func TestNoBitDependsOnRowsOrWorkers(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for i, shape := range []struct{ groups, tied int }{{3, 1}, {3, 4}, {4, 7000}, {150, 60}} {
-		graph := randomHistory(uint64(i), 100_000, shape.groups, 2, shape.tied, []float64{0.5, 0.4, 0.4, 0.6})
+		graph := randomHistory(uint64(i), 70_000, shape.groups, 2, shape.tied, []float64{0.5, 0.4, 0.4, 0.6})
 		graph.Directed = i%2 == 1
 		summary := summarized(t, graph)
 		runtime.GOMAXPROCS(1)

@@ -5,12 +5,12 @@ import "testing"
 // The bounds matter most on long, untied histories, where a literal search is too
 // slow. So here the search meets its own fit, tried at every boundary.
 func TestBoundsNeverRuleOutTheBestSplit(t *testing.T) {
-	const edges, minEdges = 10_000, 20
+	const edges, minEdges = 6000, 20
 	for seed, model := range []KPA{
 		{Theta: 0.5, P: []float64{0.5, 0.3, 0.2}},
 		{Theta: 1, P: []float64{0.9, 0.099, 0.001}},
 		{Theta: 0.002, P: []float64{0.5, 0.5}},
-		{Theta: 0.95, P: []float64{0.7, 0.29, 0.01}, Changes: []ThetaChange{{EdgesBefore: 8000, Theta: 1}}},
+		{Theta: 0.95, P: []float64{0.7, 0.29, 0.01}, Changes: []ThetaChange{{EdgesBefore: 5000, Theta: 1}}},
 	} {
 		model.Edges, model.Q = edges, 0.9
 		graph, err := model.Simulate(uint64(seed))

@@ -33,13 +33,13 @@ func (s *snapshot) open(ctx context.Context, request connectors.Request) (connec
 		if request.Query == "" {
 			setting = request.Of + ".table " + request.Table
 		}
-		return nil, fmt.Errorf("%s (%s): %w", setting, s.database, s.explain(ctx, err))
+		return nil, fmt.Errorf("%s in %s: %w", setting, s.database, s.explain(ctx, err))
 	}
 	columns := connectors.Columns{Count: len(relation.columns), Names: []string{}}
 	for _, column := range relation.columns {
 		columns.Names = append(columns.Names, column.name)
 	}
-	name := fmt.Sprintf("%s (%s)", relation.name, s.database)
+	name := fmt.Sprintf("%s in %s", relation.name, s.database)
 	opened := &source{snapshot: s, times: request.Times}
 	if opened.info.Layout, opened.info.Report, err = request.Choose(name, columns); err != nil {
 		return nil, err

@@ -140,7 +140,7 @@ func TestTableNames(t *testing.T) {
 	} {
 		wantRows(t, edgeTable(url, typed), meant+",1")
 	}
-	wantRefused(t, edgeTable(url, "folows"), "edges.table folows (database test1 at ", "no such table")
+	wantRefused(t, edgeTable(url, "folows"), "edges.table folows in database test1 at ", "no such table")
 	wantRefused(t, edgeTable(url, "a.b.c"), "no such table")
 	wantRefused(t, edgeTable(url, `"Follows"`), "did you mean public.follows?")
 	wantRefused(t, edgeTable(url, "sales.orders"), `did you mean "Sales"."Orders"?`)
@@ -210,7 +210,7 @@ func TestInfoAndBatches(t *testing.T) {
 	info := open(t, newSnapshots(t), request).Info()
 	report := info.Report
 	if info.Rows != 10000 || report.Format != "Postgres view" || !cmp.Equal(report.Unused, []string{"weight"}) ||
-		!strings.HasPrefix(report.Name, "public.risky (database test1 at ") || strings.Contains(report.Name, "hush") {
+		!strings.HasPrefix(report.Name, "public.risky in database test1 at ") || strings.Contains(report.Name, "hush") {
 		t.Errorf("got %+v", info)
 	}
 

@@ -175,6 +175,9 @@ func (r *Request) choose(columns Columns) (layout Layout, err error) {
 			}
 		}
 	}
+	if r.Of == OfNodes && !layout.Has(schemas.ID) && !layout.Has(schemas.Group) && columns.hasLabelFirst() {
+		layout[schemas.Group] = 0
+	}
 	if layout.Has(schemas.SourceGroup) != layout.Has(schemas.TargetGroup) {
 		if r.Names(schemas.SourceGroup) || r.Names(schemas.TargetGroup) {
 			return layout, fmt.Errorf("set both %s and %s", schemas.SourceGroup, schemas.TargetGroup)
@@ -244,6 +247,18 @@ func (c Columns) matching(match func(column int, name string) bool) (matches []i
 		}
 	}
 	return matches
+}
+
+// These names are too common to choose a column by, but they settle the order
+// of two.
+var (
+	likelyIDs    = strings.Fields("name username screenname handle login email account accountid uid uuid member memberid person personid")
+	likelyGroups = strings.Fields("country region city gender sex party department team language type segment cohort")
+)
+
+// hasLabelFirst reports whether a table of two columns is like "country,name".
+func (c Columns) hasLabelFirst() bool {
+	return len(c.Names) == 2 && slices.Contains(likelyGroups, plainName(c.Names[0])) && slices.Contains(likelyIDs, plainName(c.Names[1]))
 }
 
 // fillByPosition gives the required roles the first free columns, where nothing

@@ -24,6 +24,8 @@ func TestChoose(t *testing.T) {
 		{"two columns", edges(wanted{}), "a,b", "a,b"},
 		{"two columns, one known", edges(wanted{}), "user_id,follower_id", "follower_id,user_id"},
 		{"two columns, one a time", edges(wanted{}), "a,ts", "cannot tell"},
+		{"two columns, label first", nodes(wanted{}), "Country,user_name", "user_name,Country"},
+		{"two columns, countries as nodes", nodes(wanted{}), "country,region", "country,region"},
 		{"unknown names", edges(wanted{}), "id,a,b,created_at", "the columns are id, a, b, created_at"},
 		{"no header", edges(wanted{}), ",,", "column 1,column 2"},
 		{"no header, time first", edges(wanted{schemas.Time: "1"}), ",,", "column 2,column 3,column 1"},

@@ -13,7 +13,7 @@ import (
 )
 
 // IsMissing reports whether a text is empty, or a program's word for no value.
-// It applies to times only: as a label, NA is a group.
+// It applies among numbers and dates only: as a label, NA is a group.
 func IsMissing(text string) bool {
 	switch text {
 	case "", `\N`, "NULL", "null", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "None":

@@ -96,6 +96,8 @@ var idCases = []textCase{
 	{"a float past 2^53", "src,dst / 9007199254740993.0,1", "", "error: input:2:…lost digits"},
 	{"a spreadsheet's rounding", "src,dst / 1,1.23E+15", "", `error: input:2: column "dst"…1.23E+15…lost digits`},
 	{"rounding by awk", "1 1.23457e+06", "", "error: lost digits"},
+	{"NA among numbers", "src,dst / 1,2 / 3,NA", "", "error: input:3:…id is missing: NA"},
+	{"NA among words", "src,dst / NO,SE / SE,NA", "", "NO|SE / SE|NA"},
 	{"a spreadsheet's error", "src,dst / 1,#REF!", "", "error: #REF!…not an id"},
 }
 
@@ -159,6 +161,9 @@ var headerCases = []textCase{
 	{"below group names", "Who,Whom / src,dst / 1,2", "", "1|2"},
 	{"below what may be a row", "ann,bob / src,dst / cy,di", "", "error: input:2:…edges.header"},
 	{"a title above no header", "Follows / 1,2 / 3,4", "", "error: input:1:…title"},
+	{"below merged cells", "Who,,When / src,dst,ts / a,b,1", "", "a|b|1"},
+	{"a unit for the time alone", "src,dst,ts / ,,s / a,b,1", "", "error: input:2:…units"},
+	{"a row of dashes", "src,dst / -,- / 1,2", "", "error: input:2:…units"},
 	{"a row of units", "src,dst / (id),(id) / 1,2", "", "error: input:2:…units"},
 	{"letters below a header", "src,dst / a,b / 1,2", "", "a|b / 1|2"},
 	{"repeated", "src,dst / a,b / SRC,DST / src,c / \ufeff\"src\",\"dst\" / src,src", "", "a|b / src|c / src|src"},

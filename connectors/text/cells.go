@@ -10,8 +10,21 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
 )
+
+// allNumbers spares most batches of numeric ids every other check.
+func allNumbers(cells []schemas.Cell) bool {
+	var union schemas.Cell
+	for ; len(cells) >= 4; cells = cells[4:] {
+		union |= cells[0] | cells[1] | cells[2] | cells[3]
+	}
+	for _, cell := range cells {
+		union |= cell
+	}
+	return union <= schemas.MaxNumber
+}
 
 // mendCells applies [mendCell] where it is needed. It returns the number of
 // cells before the first that is beyond mending.
@@ -24,6 +37,17 @@ func mendCells(column *schemas.Column, isID bool) (good int, err error) {
 		}
 	}
 	return len(column.Cells), nil
+}
+
+// refuseMissing returns the number of cells before the first that is a word such
+// as NA. Among numeric ids, that would become one node with all their edges.
+func refuseMissing(ids *schemas.Column) (good int, err error) {
+	for row, cell := range ids.Cells {
+		if cell > schemas.Null && connectors.IsMissing(string(ids.Text(cell))) {
+			return row, fmt.Errorf("the id is missing: %s stands among numbers; remove such rows", ids.Text(cell))
+		}
+	}
+	return len(ids.Cells), nil
 }
 
 // isOrdinary reports whether a text that is no plain number can be taken as it

@@ -179,21 +179,3 @@ func isLabelList(t trial) bool {
 func every(rows []record, column int, passes func(string) bool) bool {
 	return !slices.ContainsFunc(rows, func(row record) bool { return column >= len(row.fields) || !passes(row.fields[column]) })
 }
-
-func describeDelimiter(delimiter byte) string {
-	switch delimiter {
-	case ',':
-		return "comma-separated"
-	case '\t':
-		return "tab-separated"
-	case ';':
-		return "semicolon-separated"
-	case '|':
-		return "pipe-separated"
-	case blanks:
-		return "blank-separated"
-	case oneColumn:
-		return "one column"
-	}
-	return fmt.Sprintf("separated by %q", delimiter)
-}

@@ -7,6 +7,6 @@
 //   - a stream undoes compression and decodes the bytes;
 //   - its head shows the delimiter, comments and header, which make a table;
 //   - a chunker cuts the rest between records, one worker at a time;
-//   - each worker's splitter finds the fields of a chunk, and its parser turns
-//     them, a column at a time, into batches whose cells point into the chunk.
+//   - each worker's parser turns a chunk into batches whose cells point into
+//     it: plain rows in one tight loop, and all others through a splitter.
 package text

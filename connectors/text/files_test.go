@@ -202,6 +202,8 @@ func TestBombs(t *testing.T) {
 		{"", ",", "16 MiB"},
 		{"", "\n", "no row in the first 16 MiB"},
 		{"", "\x00", "not text"},
+		{twoEdges, "\n", "nearly all blank lines"},
+		{twoEdges, strings.Repeat(",", 1<<20-1) + "\n", "bomb:4:…100,000 fields"},
 		{chain(0, 50) + `1,"`, "a,b\n", "bomb:51:…16 MiB"},
 	} {
 		// Joined frames make 8 GiB from one small piece.

@@ -186,11 +186,14 @@ func isTitle(row record, below []record) bool {
 		return false
 	}
 	last := below[len(below)-1]
-	return len(row.fields) != len(last.fields) || count(row.fields, isFilled) < 2 || below[0].line > row.endLine ||
+	return len(row.fields) != len(last.fields) || count(row.fields[:min(2, len(row.fields))], isFilled) < 2 || below[0].line > row.endLine ||
 		isNumber(last.fields[0]) || strings.HasSuffix(row.fields[0], ":")
 }
 
 func (j judge) isSecondHeader(first, second record, below []record) bool {
+	if len(second.fields) > 1 && second.fields[0]+second.fields[1] == "" {
+		return count(second.fields, isValue) == 0
+	}
 	if slices.EqualFunc(first.fields, second.fields, strings.EqualFold) || len(below) == 0 {
 		return false
 	}
@@ -200,7 +203,7 @@ func (j judge) isSecondHeader(first, second record, below []record) bool {
 	if signs.alike || signs.recurs || count(fields, isLetter) > 0 && !contrast {
 		return false
 	}
-	return j.knows(fields) || contrast && (count(fields, isUnit) > 0 || fields[0] == "")
+	return j.knows(fields) || contrast && count(fields, isUnit) > 0
 }
 
 func quoteRow(row record) string {

@@ -78,17 +78,17 @@ func findSize(rows []record) *matrixSize {
 	return size
 }
 
-// checkIndexes is [mendCells] for a column of indexes, which must lie within the matrix.
+// checkIndexes returns the number of cells before the first outside the matrix.
 func (m *matrixSize) checkIndexes(indexes *schemas.Column, column int) (good int, err error) {
-	if good, err = mendCells(indexes, true); column < len(m.extent) {
-		for row, index := range indexes.Cells[:good] {
+	if column < len(m.extent) {
+		for row, index := range indexes.Cells {
 			if index > m.extent[column] {
 				return row, fmt.Errorf("%q is outside the %d × %d matrix that line %d declares; if that line is an edge, set edges.header: false",
 					indexes.String(row), m.extent[0], m.extent[1], m.line)
 			}
 		}
 	}
-	return good, err
+	return len(indexes.Cells), nil
 }
 
 // checkSize compares the rows that were read with those that were declared.

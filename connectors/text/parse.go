@@ -10,6 +10,9 @@ import (
 // batchRows is a power of two, so that a mask can stand in for a bounds check.
 const batchRows = 2048
 
+// A file with more lines than this that are no rows is a compression bomb.
+const mostSkipped, skippedPerRow = 1 << 24, 100
+
 // A parser turns chunks into batches, for one worker.
 type parser struct {
 	request *connectors.Request
@@ -63,8 +66,10 @@ func (p *parser) parse(table *table, cut chunk, room int64) error {
 			return fault
 		}
 	}
-	table.rows.Add(done)
 	p.offsets.gaps.Add(cut.lines - done)
+	if rows, skipped := table.rows.Add(done), table.skipped.Add(cut.lines-done); skipped > mostSkipped+skippedPerRow*rows {
+		return fmt.Errorf("%s: the file is nearly all blank lines or comments, over 16 million of them", table.name)
+	}
 	return nil
 }
 
@@ -154,17 +159,31 @@ func (p *parser) finish() (fault error) {
 
 // finishColumn returns the number of rows before the first bad value.
 func (p *parser) finishColumn(role schemas.Role, column *schemas.Column) (good int, err error) {
-	isID := role == schemas.Source || role == schemas.Target || role == schemas.ID
-	switch table := p.table; {
+	table, good := p.table, len(column.Cells)
+	switch {
 	case role == schemas.Time:
 		return p.times.Cells(column)
 	case role == schemas.ID && table.numbered:
 		for row := range column.Cells {
 			column.Cells[row] = schemas.Cell(p.batch.Origin.Position(row) - table.firstLine + 1)
 		}
-		return len(column.Cells), nil
-	case isID && table.size != nil:
-		return table.size.checkIndexes(column, table.layout[role])
+		return good, nil
 	}
-	return mendCells(column, isID)
+	// Each check looks only at the rows that passed those before it.
+	check := func(passed int, fault error) {
+		if fault != nil {
+			good, err, column.Cells = passed, fault, column.Cells[:passed]
+		}
+	}
+	isID := role == schemas.Source || role == schemas.Target || role == schemas.ID
+	if !allNumbers(column.Cells) {
+		check(mendCells(column, isID))
+		if isID && table.numeric[role] {
+			check(refuseMissing(column))
+		}
+	}
+	if isID && table.size != nil {
+		check(table.size.checkIndexes(column, table.layout[role]))
+	}
+	return good, err
 }

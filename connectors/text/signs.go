@@ -115,7 +115,7 @@ var columnWords = strings.Fields(`
 
 var (
 	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	unitName  = regexp.MustCompile(`(?i)^([(\[].*[)\]]|ids?|units?|text|string|str|int(eger|32|64)?|bigint|number|s|ms|sec(ond)?s)$`)
+	unitName  = regexp.MustCompile(`(?i)^([(\[].*[)\]]|-|ids?|units?|text|string|str|int(eger|32|64)?|bigint|number|s|ms|sec(ond)?s)$`)
 )
 
 // isNameLike reports whether a field reads like the name of a column.
@@ -135,6 +135,13 @@ func words(field string) []string {
 }
 
 func isUnit(field string) bool { return unitName.MatchString(field) }
+
+// holdsNumbers reports whether a column has numbers, and else only missing values.
+func holdsNumbers(rows []record, column int) bool {
+	rows = rows[:min(len(rows), shapeSample)]
+	return !every(rows, column, connectors.IsMissing) &&
+		every(rows, column, func(field string) bool { return isNumber(field) || connectors.IsMissing(field) })
+}
 
 // startAlike matches pairs of ids such as user_ann and user_bob.
 func startAlike(a, b string) bool {

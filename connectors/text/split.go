@@ -72,7 +72,11 @@ type splitter struct {
 	fields []span
 }
 
+// mostFields keeps a line of bare delimiters from taking many times its size.
+const mostFields = 100_000
+
 var (
+	errManyFields    = errors.New("the row has more than the limit of 100,000 fields")
 	errUnclosedQuote = errors.New("a quote is opened and never closed")
 	errQuotedLineEnd = errors.New("a quote is not closed on its line, as it must be in a file with comment lines, one column or blanks between fields")
 	errAfterQuote    = errors.New(`a quote is not closed, or text follows its closing; within quotes, write a quote as ""`)
@@ -100,6 +104,9 @@ func (s *splitter) record() (err error) {
 			}
 			if err != nil {
 				return err
+			}
+			if len(s.fields) == mostFields {
+				return errManyFields
 			}
 			if s.fields = append(s.fields, field); text[at] == '\n' {
 				break

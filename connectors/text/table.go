@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync/atomic"
 
 	"github.com/kindred/kindred/connectors"
@@ -40,12 +39,15 @@ type table struct {
 	repeatedHeader []string
 	// numbered is set for a list of labels, in which row k is node k.
 	numbered bool
+	// numeric marks the roles whose first values are numbers, or missing.
+	numeric [schemas.Roles]bool
 	// splitsTimes is set if a blank parts each time into a date and a clock.
 	splitsTimes bool
 	bipartite   bool
 	size        *matrixSize
 
-	rows atomic.Int64
+	// rows and skipped count the lines that were parsed, as rows or not.
+	rows, skipped atomic.Int64
 }
 
 func (t *table) errorAt(line int64, cause error) error {
@@ -200,6 +202,9 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, first 
 		t.splitsTimes = true
 		t.report.Unused = slices.DeleteFunc(t.report.Unused, func(name string) bool { return name == t.columns.Name(column+1) })
 	}
+	for role, column := range t.layout {
+		t.numeric[role] = column != connectors.Absent && holdsNumbers(rows, column)
+	}
 	if first != nil {
 		return t.matchFirst(first)
 	}
@@ -230,40 +235,6 @@ func (t *table) matchFirst(first *table) error {
 		}
 	}
 	return nil
-}
-
-func (t *table) note(format string, values ...any) {
-	t.report.Notes = append(t.report.Notes, fmt.Sprintf(format, values...))
-}
-
-func (t *table) describe(request *connectors.Request, matrix, hasHeader bool) {
-	var form []string
-	if t.stream.compression != "" {
-		form = append(form, t.stream.compression)
-	}
-	if matrix {
-		form = append(form, "Matrix Market")
-	}
-	form = append(form, describeDelimiter(t.dialect.delimiter))
-	switch {
-	case hasHeader:
-		form = append(form, "with a header")
-	case t.columns.Names != nil:
-		form = append(form, "with a header in a comment")
-	case !matrix:
-		form = append(form, "no header")
-	}
-	t.report.Format = strings.Join(form, ", ")
-
-	switch unused := t.report.Unused; {
-	case t.numbered:
-		t.note("The file has no ids, so row k labels node k, from 1.")
-	case t.of != connectors.OfEdges || len(unused) == 0:
-	case t.columns.Names == nil && !matrix && request.Wanted[schemas.Time] == "":
-		t.note("Each row is one edge: any weights went unused. If a further column holds times, set edges.time to its position.")
-	case t.columns.Names == nil || slices.ContainsFunc(unused, func(name string) bool { return strings.Contains(strings.ToLower(name), "weight") }):
-		t.note("Each row is one edge: any weights went unused.")
-	}
 }
 
 // start readies the chunker at the first row, which follows the record above

@@ -11,9 +11,9 @@ import (
 // slack is the capacity that a text needs beyond its end to be read in words.
 const slack = 32
 
-// uncheckedText reads a text without bounds checks, which would take a third of
-// the time. That is safe because the text ends with a line end, at which every
-// scan stops, and no scan looks further ahead than [slack].
+// uncheckedText reads a text without bounds checks, which crowd the loop over plain
+// rows out of its registers. That is safe because the text ends with a line end,
+// at which every scan stops, and no scan looks further ahead than [slack].
 type uncheckedText struct{ start unsafe.Pointer }
 
 func unchecked(text []byte) uncheckedText {

@@ -1,0 +1,63 @@
+package text
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/schemas"
+)
+
+func (t *table) note(format string, values ...any) {
+	t.report.Notes = append(t.report.Notes, fmt.Sprintf(format, values...))
+}
+
+// describe completes the report of how the table is read.
+func (t *table) describe(request *connectors.Request, matrix, hasHeader bool) {
+	var form []string
+	if t.stream.compression != "" {
+		form = append(form, t.stream.compression)
+	}
+	if matrix {
+		form = append(form, "Matrix Market")
+	}
+	form = append(form, describeDelimiter(t.dialect.delimiter))
+	switch {
+	case hasHeader:
+		form = append(form, "with a header")
+	case t.columns.Names != nil:
+		form = append(form, "with a header in a comment")
+	case !matrix:
+		form = append(form, "no header")
+	}
+	t.report.Format = strings.Join(form, ", ")
+
+	switch unused := t.report.Unused; {
+	case t.numbered:
+		t.note("The file has no ids, so row k labels node k, from 1.")
+	case t.of != connectors.OfEdges || len(unused) == 0:
+	case t.columns.Names == nil && !matrix && request.Wanted[schemas.Time] == "":
+		t.note("Each row is one edge: any weights went unused. If a further column holds times, set edges.time to its position.")
+	case t.columns.Names == nil || slices.ContainsFunc(unused, func(name string) bool { return strings.Contains(strings.ToLower(name), "weight") }):
+		t.note("Each row is one edge: any weights went unused.")
+	}
+}
+
+func describeDelimiter(delimiter byte) string {
+	switch delimiter {
+	case ',':
+		return "comma-separated"
+	case '\t':
+		return "tab-separated"
+	case ';':
+		return "semicolon-separated"
+	case '|':
+		return "pipe-separated"
+	case blanks:
+		return "blank-separated"
+	case oneColumn:
+		return "one column"
+	}
+	return fmt.Sprintf("separated by %q", delimiter)
+}

@@ -7,8 +7,10 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
+# VERSION is what --version prints and each run records.
+ARG VERSION=
 # The binary is static, and carries its own time zones (time/tzdata).
-RUN CGO_ENABLED=0 go build -ldflags="-s -w" -o /out/kindred ./cmd/kindred \
+RUN CGO_ENABLED=0 go build -ldflags="-s -w -X main.linkedVersion=${VERSION}" -o /out/kindred ./cmd/kindred \
     && mkdir -p /out/folders/data /out/folders/tmp \
     && chmod 1777 /out/folders/data /out/folders/tmp
 

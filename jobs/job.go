@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/jobs/graph"
 	"github.com/kindred/kindred/jobs/reduce"
@@ -93,8 +94,8 @@ func (j *Job) resolve(document *config.Document, dates []date) error {
 	if document.UsesAsOf() || settings.Nodes.Conflicts == config.FirstLabelWins && settings.Nodes.From == "" {
 		size = 1
 	}
-	if size < len(dates) && (settings.Edges.From == "-" || settings.Nodes.From == "-") {
-		return errors.New("these settings read the sources once for each date, but standard input can be read only once")
+	if size < len(dates) && (connectors.IsPipe(settings.Edges.From) || connectors.IsPipe(settings.Nodes.From)) {
+		return errors.New("these settings read the sources once for each date, but a pipe can be read only once")
 	}
 	for part := range slices.Chunk(dates, size) {
 		if settings, err = document.Resolve(part[0].name); err != nil {

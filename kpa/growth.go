@@ -2,6 +2,7 @@ package kpa
 
 import (
 	"math/bits"
+	"slices"
 	"sort"
 )
 
@@ -92,7 +93,7 @@ func (c *growthCounter) steps(edges []Edge, directed bool, ends []int) []GrowthS
 			c.closeStep()
 		}
 	}
-	return append(c.done[:len(c.done):len(c.done)], c.openStep())
+	return append(slices.Clip(c.done), c.openStep())
 }
 
 func (c *growthCounter) add(edge Edge, directed bool) {

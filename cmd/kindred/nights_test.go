@@ -324,3 +324,25 @@ func TestABrokenSourcePublishesNothing(t *testing.T) {
 	s.run(1, exitFailed, "timeout of 2s")
 	s.waitFor("SELECT (count(*) = 0)::text FROM pg_stat_activity WHERE application_name = 'kindred'")
 }
+
+func TestAHalfReadPipeIsNotReadAgain(t *testing.T) {
+	url := pgtest.Start(t).NewDatabase(t)
+	t.Chdir(t.TempDir())
+	// The first read of this view loses its connection, and any later one succeeds.
+	pgtest.Exec(t, url, `CREATE SEQUENCE reads;
+		CREATE VIEW users AS SELECT 1 AS id, 'A' AS label WHERE nextval('reads') > 1 OR pg_terminate_backend(pg_backend_pid()) AND pg_sleep(60) IS NULL`)
+	edges := strings.Repeat("1,1\n", 500_000)
+	writeFile(t, "e.csv", edges)
+	for _, test := range []struct {
+		edges  string
+		status int
+		want   string
+	}{{"-", exitFailed, "terminating connection"}, {"e.csv", exitDone, "Read 500,000 rows"}} {
+		pgtest.Exec(t, url, "ALTER SEQUENCE reads RESTART")
+		var output strings.Builder
+		status := execute(t.Context(), []string{"run", "--edges", test.edges, "--nodes", url, "--set", "nodes.table=users"}, strings.NewReader(edges), &output, &output)
+		if status != test.status || !strings.Contains(output.String(), test.want) {
+			t.Errorf("from %s: exit status %d\n%s", test.edges, status, &output)
+		}
+	}
+}

@@ -37,10 +37,13 @@ Exit status: 0 done, 1 failed, 2 bad usage or config, 3 a data check failed.`,
 	return root
 }
 
-// version is the module version that go build or go install stamped.
+// linkedVersion is set with -ldflags=-X by builds that have no Git history to go by.
+var linkedVersion string
+
+// version is that, or else the one that go build or go install stamped.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+	if info, ok := debug.ReadBuildInfo(); ok && linkedVersion == "" {
 		return info.Main.Version
 	}
-	return "(devel)"
+	return linkedVersion
 }

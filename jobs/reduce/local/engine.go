@@ -11,6 +11,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/postgres"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/schemas"
@@ -58,7 +59,7 @@ func (e *Engine) Describe(ctx context.Context) (description reduce.Description, 
 
 // Read implements [reduce.Engine].
 func (e *Engine) Read(ctx context.Context) error {
-	return postgres.Retry(ctx, func() error {
+	attempt := func() error {
 		if err := e.Close(); err != nil {
 			return err
 		}
@@ -66,7 +67,12 @@ func (e *Engine) Read(ctx context.Context) error {
 			e.read, err = e.readSources(ctx, opened, rules)
 			return err
 		})
-	})
+	}
+	// A second attempt would get only what the first left in a pipe.
+	if settings := e.plan.Settings; connectors.IsPipe(settings.Edges.From) || connectors.IsPipe(settings.Nodes.From) {
+		return attempt()
+	}
+	return postgres.Retry(ctx, attempt)
 }
 
 func (e *Engine) withSources(ctx context.Context, use func(*sources, *reduce.LabelRules) error) (err error) {

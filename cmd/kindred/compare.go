@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
@@ -48,169 +47,6 @@ func newCompareCommand() *cobra.Command {
 	return command
 }
 
-// comparison holds only what differs between two runs.
-type comparison struct {
-	Before   schemas.Run     `json:"before"`
-	After    schemas.Run     `json:"after"`
-	Settings []settingChange `json:"settings"`
-	// Counts and Estimates are of the whole graph, in a fixed order.
-	Counts    []movement `json:"counts"`
-	Estimates []movement `json:"estimates"`
-	// Groups and Tuning start with the largest moves.
-	Groups []movement `json:"groups"`
-	Tuning []movement `json:"tuning"`
-	// bothFound is whether both runs have results, without which no figure is compared.
-	bothFound bool
-}
-
-type settingChange struct {
-	Key      string `json:"key"`
-	Before   string `json:"before"`
-	After    string `json:"after"`
-	Defining bool   `json:"defining"`
-}
-
-// figureKey names a figure, and the group, pair or bin that it is of.
-type figureKey struct {
-	Figure string `json:"figure"`
-	Of     string `json:"of,omitempty"`
-	To     string `json:"to,omitempty"`
-}
-
-type reading struct {
-	figureKey
-	value *float64
-}
-
-// movement has a nil side, and no Change, where a run lacks the figure.
-type movement struct {
-	figureKey
-	Before *float64 `json:"before"`
-	After  *float64 `json:"after"`
-	Change *float64 `json:"change"`
-}
-
-func compareRuns(before, after *store.Record) *comparison {
-	bothFound := before.Result != nil && after.Result != nil
-	moved := func(read func(*schemas.Result) []reading) []movement {
-		if !bothFound {
-			return []movement{}
-		}
-		return movements(read(before.Result), read(after.Result))
-	}
-	return &comparison{
-		Before: before.Run, After: after.Run, bothFound: bothFound,
-		Settings:  settingChanges(before.Run.Settings, after.Run.Settings),
-		Counts:    moved(countReadings),
-		Estimates: moved(estimateReadings),
-		Groups:    largestFirst(moved(groupReadings)),
-		Tuning:    largestFirst(moved(tuningReadings)),
-	}
-}
-
-func settingChanges(before, after []schemas.Setting) []settingChange {
-	valueIn := func(settings []schemas.Setting, key string) string {
-		if i := slices.IndexFunc(settings, func(s schemas.Setting) bool { return s.Key == key }); i >= 0 {
-			return settings[i].Value
-		}
-		return ""
-	}
-	changes := []settingChange{}
-	for _, setting := range slices.Concat(before, after) {
-		if was, is := valueIn(before, setting.Key), valueIn(after, setting.Key); was != is {
-			changes = append(changes, settingChange{setting.Key, was, is, setting.Defining})
-		}
-	}
-	slices.SortFunc(changes, func(a, b settingChange) int { return cmp.Compare(a.Key, b.Key) })
-	return slices.CompactFunc(changes, func(a, b settingChange) bool { return a.Key == b.Key })
-}
-
-func countReadings(result *schemas.Result) (all []reading) {
-	add := func(name string, count int64) {
-		all = append(all, reading{figureKey{Figure: name}, new(float64(count))})
-	}
-	input := &result.Input
-	add("rows", input.Rows)
-	add("edges", input.Edges)
-	add("scored edges", input.ScoredEdges)
-	add("nodes", input.Nodes)
-	add("groups", int64(len(result.Groups)))
-	for _, dropped := range input.Dropped.Counts() {
-		add("dropped "+dropped.Reason, dropped.Rows)
-	}
-	if result.ChangePoint != nil {
-		add("change points", int64(len(result.ChangePoint.Changes)))
-	}
-	return all
-}
-
-func estimateReadings(result *schemas.Result) (all []reading) {
-	for _, p := range result.Parameters() {
-		if p.Group == "" {
-			all = append(all, reading{figureKey{Figure: p.Method + " " + p.Name}, p.Estimate.Value})
-		}
-	}
-	if result.Tuning != nil {
-		all = append(all, reading{figureKey{Figure: "tuning theta"}, result.Tuning.Theta.Value})
-	}
-	return append(all, reading{figureKey{Figure: "unlabelled share"}, new(result.Input.UnlabelledShare())})
-}
-
-func groupReadings(result *schemas.Result) (all []reading) {
-	for _, group := range result.Groups {
-		share := float64(group.Degree) / float64(max(2*result.Input.Edges, 1))
-		all = append(all, reading{figureKey{Figure: "degree share", Of: group.Name}, &share})
-	}
-	for _, p := range result.Parameters() {
-		if p.Group != "" {
-			all = append(all, reading{figureKey{Figure: p.Method + " " + p.Name, Of: p.Group}, p.Estimate.Value})
-		}
-	}
-	return all
-}
-
-func tuningReadings(result *schemas.Result) (all []reading) {
-	if result.Tuning == nil {
-		return nil
-	}
-	for _, pair := range result.Tuning.Pairs {
-		all = append(all, reading{figureKey{"multiplier", pair.SourceGroup, pair.TargetGroup}, &pair.Multiplier})
-	}
-	for _, bin := range result.Tuning.Degrees {
-		all = append(all, reading{figureKey{Figure: "weight", Of: fmt.Sprint("degree ", bin.DegreeFrom)}, &bin.Weight})
-	}
-	return all
-}
-
-// movements pairs two runs' readings and keeps those that differ.
-func movements(before, after []reading) []movement {
-	all, places := []movement{}, map[figureKey]int{}
-	for _, r := range before {
-		places[r.figureKey] = len(all)
-		all = append(all, movement{figureKey: r.figureKey, Before: r.value})
-	}
-	for _, r := range after {
-		place, known := places[r.figureKey]
-		if !known {
-			place, all = len(all), append(all, movement{figureKey: r.figureKey})
-		}
-		m := &all[place]
-		if m.After = r.value; m.Before != nil && m.After != nil {
-			m.Change = new(*m.After - *m.Before)
-		}
-	}
-	return slices.DeleteFunc(all, func(m movement) bool {
-		return m.Before == nil && m.After == nil || m.Change != nil && *m.Change == 0
-	})
-}
-
-// largestFirst ranks a figure that came or went by its size.
-func largestFirst(moves []movement) []movement {
-	size := func(m movement) float64 { return math.Abs(*cmp.Or(m.Change, m.Before, m.After)) }
-	slices.SortStableFunc(moves, func(a, b movement) int { return cmp.Compare(size(b), size(a)) })
-	return moves
-}
-
 func (c *comparison) print(w io.Writer) error {
 	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for i, run := range []*schemas.Run{&c.Before, &c.After} {
@@ -232,9 +68,9 @@ func (c *comparison) print(w io.Writer) error {
 	}
 	const most = 10
 	printMovements(page, "Count", c.Counts, len(c.Counts), countText)
-	printMovements(page, "Estimate", c.Estimates, len(c.Estimates), figure)
-	printMovements(page, "Group", c.Groups, most, figure)
-	printMovements(page, "Tuning", c.Tuning, most, figure)
+	printMovements(page, "Estimate", c.Estimates, len(c.Estimates), figureText)
+	printMovements(page, "Group", c.Groups, most, figureText)
+	printMovements(page, "Tuning", c.Tuning, most, figureText)
 	return page.Flush()
 }
 
@@ -243,6 +79,14 @@ func countText(count *float64) string {
 		return "-"
 	}
 	return humanize.Commaf(*count)
+}
+
+// figureText keeps a p-value or a slight move from showing as zero.
+func figureText(value *float64) string {
+	if value != nil && *value != 0 && math.Abs(*value) < 0.00005 {
+		return fmt.Sprintf("%.1e", *value)
+	}
+	return figure(value)
 }
 
 func printMovements(page io.Writer, heading string, moves []movement, most int, spell func(*float64) string) {

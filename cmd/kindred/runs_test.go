@@ -176,12 +176,13 @@ func TestCompareCommand(t *testing.T) {
 	}
 	before := run("old", 1000, 0.5, 2, kpa.GroupTotals{Name: "a", Degree: 1500}, kpa.GroupTotals{Name: "b", Degree: 500})
 	after := run("new", 2500, 0.25, 3, kpa.GroupTotals{Name: "a", Degree: 3500}, kpa.GroupTotals{Name: "c", Degree: 1500})
+	after.Result.Input.Dropped.SelfLoop = 7
 	after.Run.Settings = []schemas.Setting{{Key: "edges.directed", Value: "true", Defining: true}, {Key: "window.last", Value: "9d", Defining: true}}
 	folder := newStoreFolder(t, before, after, fourNights()[3])
 
 	folder.expect(exitDone, "compare old new",
 		"edges.directed false true true timeout 1h - false window.last - 9d true",
-		"rows 1,000 2,500 +1,500 edges 1,000 2,500 +1,500 Estimate",
+		"rows 1,000 2,500 +1,500 edges 1,000 2,500 +1,500 dropped self_loop 0 7 +7 Estimate",
 		"snapshot theta 0.5000 0.2500 -0.2500 Group",
 		"degree share, c - 0.3000 - degree share, b 0.2500 - - degree share, a 0.7500 0.7000 -0.0500",
 		"multiplier, a to b 2.0000 3.0000 +1.0000")

@@ -13,9 +13,9 @@ import (
 
 // comparison holds only what differs between two runs.
 type comparison struct {
-	Before   schemas.Run     `json:"before"`
-	After    schemas.Run     `json:"after"`
-	Settings []settingChange `json:"settings"`
+	Before   schemas.Run             `json:"before"`
+	After    schemas.Run             `json:"after"`
+	Settings []schemas.SettingChange `json:"settings"`
 	// Counts and Estimates are of the whole graph, in a fixed order.
 	Counts    []movement `json:"counts"`
 	Estimates []movement `json:"estimates"`
@@ -24,13 +24,6 @@ type comparison struct {
 	Tuning []movement `json:"tuning"`
 	// bothFound is whether both runs have results, without which no figure is compared.
 	bothFound bool
-}
-
-type settingChange struct {
-	Key      string `json:"key"`
-	Before   string `json:"before"`
-	After    string `json:"after"`
-	Defining bool   `json:"defining"`
 }
 
 // figureKey names a figure, and the group, pair or bin that it is of.
@@ -63,29 +56,12 @@ func compareRuns(before, after *store.Record) *comparison {
 	}
 	return &comparison{
 		Before: before.Run, After: after.Run, bothFound: bothFound,
-		Settings:  settingChanges(before.Run.Settings, after.Run.Settings),
+		Settings:  schemas.SettingChanges(before.Run.Settings, after.Run.Settings),
 		Counts:    absentAsZero(moved(countReadings)),
 		Estimates: moved(estimateReadings),
 		Groups:    largestFirst(moved(groupReadings)),
 		Tuning:    largestFirst(moved(tuningReadings)),
 	}
-}
-
-func settingChanges(before, after []schemas.Setting) []settingChange {
-	valueIn := func(settings []schemas.Setting, key string) string {
-		if i := slices.IndexFunc(settings, func(s schemas.Setting) bool { return s.Key == key }); i >= 0 {
-			return settings[i].Value
-		}
-		return ""
-	}
-	changes := []settingChange{}
-	for _, setting := range slices.Concat(before, after) {
-		if was, is := valueIn(before, setting.Key), valueIn(after, setting.Key); was != is {
-			changes = append(changes, settingChange{setting.Key, was, is, setting.Defining})
-		}
-	}
-	slices.SortFunc(changes, func(a, b settingChange) int { return cmp.Compare(a.Key, b.Key) })
-	return slices.CompactFunc(changes, func(a, b settingChange) bool { return a.Key == b.Key })
 }
 
 const droppedPrefix = "dropped "

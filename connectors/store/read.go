@@ -78,7 +78,7 @@ func (t *transaction) find(ref, graph string) (*Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.record(`where r.run_id = $1`, id)
+	return t.record("result", `where r.run_id = $1`, id)
 }
 
 // Focus makes the references "latest" and "" mean the latest run of one graph,
@@ -118,33 +118,21 @@ func (t *transaction) resolve(ref, graph string) (id string, err error) {
 }
 
 // record reads the one run that a where clause picks; nil if there is none.
-func (t *transaction) record(where, arg string) (*Record, error) {
+// Its result comes from the given column of documents.
+func (t *transaction) record(column, where, arg string) (*Record, error) {
 	runs, err := t.runs(where, arg)
 	if err != nil || len(runs) == 0 {
 		return nil, err
 	}
 	record := &Record{Run: runs[0]}
 	var document []byte
-	if err := t.row(`select result from documents where run_id = $1`, record.Run.ID).Scan(&document); err != nil {
+	if err := t.row(`select `+column+` from documents where run_id = $1`, record.Run.ID).Scan(&document); err != nil {
 		return nil, err
 	}
 	if record.Result, err = unpackResult(document); err != nil {
 		return nil, fmt.Errorf("reading run %s: %w", record.Run.ID, err)
 	}
 	return record, nil
-}
-
-// Published reads the run that a graph has published; nil if there is none.
-func (s *Store) Published(ctx context.Context, graph string) (record *Record, err error) {
-	err = s.transact(ctx, reading, func(tx *transaction) error {
-		record, err = tx.published(graph)
-		return err
-	})
-	return record, err
-}
-
-func (t *transaction) published(graph string) (*Record, error) {
-	return t.record(`where p.graph = $1`, graph)
 }
 
 // LastPublished returns when a graph's published run last changed, or the zero

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/kpa"
@@ -17,8 +18,13 @@ func testJudge(t *testing.T, results config.Results) {
 	first := save(t, s, night("a", 1), func(published *Record) bool { return published == nil })
 	second := night("b", 2)
 	save(t, s, second, func(published *Record) bool {
-		if diff := cmp.Diff(first, published); diff != "" {
+		longLists := cmpopts.IgnoreTypes([]kpa.MixingCell{}, []kpa.DegreeCount{}, []kpa.GroupCheck{},
+			[]kpa.GroupAttachment{}, []kpa.TuningPair{}, []schemas.LabelGroup{})
+		if diff := cmp.Diff(first, published, longLists); diff != "" {
 			t.Error(diff)
+		}
+		if diff := cmp.Diff(night("a", 1).Result, first.Result); diff != "" {
+			t.Errorf("storing changed the result:\n%s", diff)
 		}
 		second.Run.Status, second.Run.Reason = schemas.Rejected, "too few edges"
 		second.Result.Warnings = []string{"added by the judge"}

@@ -36,9 +36,12 @@ func (s *Store) Begin(ctx context.Context, run *schemas.Run) error {
 // has not ended.
 //
 // If there is a judge, it is called with the graph's published run, or nil,
-// while nobody else can change that. It may change the record, and says whether
-// to publish it. A complete run that has no tables for the recommender is
-// rejected instead. Finish sets Run.Published, and Run.FinishedAt if it is nil.
+// while nobody else can change that. That run's result lacks the long lists:
+// the mixing matrix, the tuning pairs and labels, and each group's figures by
+// degree. The judge may change the record, and says whether to publish it. A
+// complete run that has no tables for the recommender is rejected instead.
+//
+// Finish sets Run.Published, and Run.FinishedAt if it is nil.
 func (s *Store) Finish(ctx context.Context, record *Record, judge func(published *Record) (publish bool)) error {
 	run := &record.Run
 	run.Published = false
@@ -51,7 +54,7 @@ func (s *Store) Finish(ctx context.Context, record *Record, judge func(published
 			return err
 		}
 		if judge != nil {
-			published, err := tx.published(run.Graph)
+			published, err := tx.record("outline", `where p.graph = $1`, run.Graph)
 			if err != nil {
 				return err
 			}
@@ -89,16 +92,18 @@ func (s *Store) putRecord(tx *transaction, record *Record) error {
 	if err := tx.putRun(record); err != nil {
 		return err
 	}
-	var document []byte
+	var whole, outline []byte
 	var packing errgroup.Group
 	packing.Go(func() (err error) {
-		document, err = packResult(record.Result)
+		if whole, err = packResult(record.Result); err == nil {
+			outline, err = packResult(outlineOf(record.Result))
+		}
 		return err
 	})
 	if err := cmp.Or(s.putTables(tx, record), packing.Wait()); err != nil {
 		return err
 	}
-	if err := tx.exec(`update documents set result = $1 where run_id = $2`, document, record.Run.ID); err != nil {
+	if err := tx.exec(`update documents set result = $1, outline = $2 where run_id = $3`, whole, outline, record.Run.ID); err != nil {
 		return err
 	}
 	return tx.exec(`delete from leases where run_id = $1`, record.Run.ID)

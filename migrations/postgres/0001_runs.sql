@@ -53,12 +53,13 @@ comment on column publications.published_at is 'When it was published.';
 comment on column publications.accepted is 'Whether --accept overruled a rejection.';
 
 create table documents (
-    run_id text not null references runs, run text not null, result bytea, primary key (run_id)
+    run_id text not null references runs, run text not null, result bytea, outline bytea, primary key (run_id)
 );
 comment on table documents is 'Each run as Kindred reads it back. Internal.';
 comment on column documents.run_id is 'The id of the run.';
 comment on column documents.run is 'The record of the run, as JSON.';
 comment on column documents.result is 'What --json printed, compressed with zstd; NULL if the run found nothing.';
+comment on column documents.outline is 'The same without its long lists, for the data checks of later runs.';
 
 create table leases (
     run_id text not null references runs, holder text not null, host text not null, pid bigint not null,

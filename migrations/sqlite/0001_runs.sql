@@ -23,7 +23,7 @@ create table publications (
 create index publications_by_run on publications (run_id);
 
 create table documents (
-    run_id text not null references runs, run text not null, result blob, primary key (run_id)
+    run_id text not null references runs, run text not null, result blob, outline blob, primary key (run_id)
 );
 
 create table leases (

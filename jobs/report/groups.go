@@ -59,7 +59,7 @@ func (r *reporter) degrees() section {
 	} else if model = r.result.Snapshot.ModelCheck; model.Status != kpa.OK {
 		s.Gaps = []string{fmt.Sprintf("The model has no curve for this graph: %s.", model.Reason)}
 	}
-	if same := model.SameGroupShare; same.Observed != nil && same.Predicted != nil {
+	if same := model.SameGroupShare; same.Observed != nil && same.Predicted != nil && len(order) > 1 {
 		s.Text = []string{fmt.Sprintf("Of all edges, %s stay inside a group; the model predicts %s.", percent(same.Observed), percent(same.Predicted))}
 		if exponent := model.Exponent; exponent.Observed != nil && exponent.Predicted != nil {
 			s.Text[0] += fmt.Sprintf(" The highest degrees thin out with exponent %.2f; the model predicts %.2f.", *exponent.Observed, *exponent.Predicted)
@@ -77,7 +77,7 @@ func (r *reporter) degrees() section {
 		charts[i] = tailChart(group.Degrees, predicted, "The model")
 		topDegree, mostNodes = max(topDegree, group.Degrees[len(group.Degrees)-1].Degree), max(mostNodes, group.Nodes)
 	}
-	f := figure{Guide: tailGuide + " All panels have the same axes." + note, Columns: panelColumns(len(order))}
+	f := figure{Guide: tailGuide + note, Columns: panelColumns(len(order))}
 	for i, drawing := range charts {
 		drawing.X.Cover, drawing.Y.Cover = []float64{1, float64(topDegree)}, []float64{share(1, mostNodes), 1}
 		if f.Columns > 2 {
@@ -92,7 +92,7 @@ func (r *reporter) degrees() section {
 func panelColumns(panels int) int {
 	switch panels {
 	case 1, 2:
-		return 2
+		return panels
 	case 3, 5, 6:
 		return 3
 	}

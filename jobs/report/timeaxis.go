@@ -36,7 +36,7 @@ func newTimeAxis(periods []kpa.Span) timeAxis {
 		gaps = append(gaps, position(periods[i].From)-position(periods[i-1].From))
 	}
 	slices.Sort(gaps)
-	if axis.byEdges = len(gaps) > 0 && gaps[len(gaps)/2]*float64(len(gaps)) < length/4; axis.byEdges {
+	if axis.byEdges = len(gaps) > 0 && gaps[len(gaps)/2]*float64(len(gaps)) < length/2; axis.byEdges {
 		axis.Axis = chart.Axis{Title: "Time, spaced by the number of edges"}
 		for _, period := range periods {
 			axis.Marks = append(axis.Marks, chart.Mark{Value: float64(period.EdgesBefore), Label: axis.name(period.From)})

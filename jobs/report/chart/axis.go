@@ -41,7 +41,10 @@ func (s Scale) isLog() bool { return s == Log || s == LogPercent }
 
 // places leaves room to subtract and divide any two values without overflow.
 func (s Scale) places(value float64) bool {
-	const huge = 1e100
+	const huge, latest = 1e100, 1e10 // seconds, in the year 2286
+	if s == Times || s == Days {
+		return math.Abs(value) < latest
+	}
 	return math.Abs(value) < huge && (!s.isLog() || value > 1/huge)
 }
 
@@ -75,11 +78,11 @@ func (a Axis) lay(axis *plot.Axis, values []float64, length float64, room func(l
 	if a.Scale.isLog() {
 		axis.Scale = plot.LogScale{}
 	}
-	// spaced drops the ticks that are out of range or too near the one before.
+	// spaced drops the ticks that are out of range, too long or too near the one before.
 	spaced := func(ticks []plot.Tick) (kept plot.ConstantTicks, crowded bool) {
 		for _, tick := range ticks {
 			switch last := len(kept) - 1; {
-			case tick.Value < axis.Min || tick.Value > axis.Max:
+			case tick.Value < axis.Min || tick.Value > axis.Max || room(tick.Label) > length:
 			case last >= 0 && length*(axis.Norm(tick.Value)-axis.Norm(kept[last].Value)) < (room(tick.Label)+room(kept[last].Label))/2:
 				crowded = true
 			default:
@@ -122,12 +125,13 @@ func roundStep(least float64) float64 {
 func linearTicks(low, high, step float64) (ticks []plot.Tick) {
 	decimals := max(0, -int(math.Floor(math.Log10(step)+1e-9)))
 	for n := math.Ceil(low/step - 1e-9); n <= high/step+1e-9; n++ {
-		value := min(max(n*step+0, low), high)
+		value := n*step + 0 // Adding 0 turns −0 into 0.
 		label := strconv.FormatFloat(value, 'f', decimals, 64)
 		if step >= 1000 {
 			label = humanize.Commaf(value)
 		}
-		ticks = append(ticks, plot.Tick{Value: value, Label: label})
+		// Rounding must not put a tick just outside the range.
+		ticks = append(ticks, plot.Tick{Value: min(max(value, low), high), Label: label})
 	}
 	return ticks
 }

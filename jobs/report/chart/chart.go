@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"image/color"
+	"math"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -59,22 +60,35 @@ func (c Color) withAlpha(alpha uint8) color.NRGBA {
 func (c Color) Hex() string { return fmt.Sprintf("#%06x", uint32(c)) }
 
 // newPlot returns a plot with no axis lines or tick marks.
-func newPlot(xTitle, yTitle string) *plot.Plot {
+func newPlot() *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	p.X.Label.Text, p.Y.Label.Text = xTitle, yTitle
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		axis.Width, axis.Tick.Length, axis.Padding, axis.Label.Padding = 0, 0, 5, 6
-		axis.Label.TextStyle = lettering(muted, fontSize, draw.XCenter, draw.YBottom)
+		axis.Width, axis.Tick.Length, axis.Padding = 0, 0, 5
 		axis.Tick.Label = lettering(muted, fontSize, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign)
 	}
 	return p
 }
 
-func render(p *plot.Plot, width, height float64) template.HTML {
-	const margin = 4
+// render sets the axis titles itself, as gonum misjudges their place on a log
+// scale and squeezes the plot to make room.
+func render(p *plot.Plot, width, height float64, xTitle, yTitle string) template.HTML {
+	const margin, titleRoom = 4, 20
 	canvas := vgsvg.New(vg.Length(width), vg.Length(height))
-	p.Draw(draw.Crop(draw.New(canvas), margin, -margin, margin, -margin))
+	whole := draw.Crop(draw.New(canvas), margin, -margin, margin, -margin)
+	inner := whole
+	if xTitle != "" {
+		inner.Min.Y += titleRoom
+	}
+	if yTitle != "" {
+		inner.Min.X += titleRoom
+	}
+	p.Draw(inner)
+	data, title := p.DataCanvas(inner), lettering(muted, fontSize, draw.XCenter, draw.YCenter)
+	whole.FillText(title, vg.Point{X: data.Center().X, Y: whole.Min.Y + fontSize*0.7}, xTitle)
+	title.Rotation = math.Pi / 2
+	whole.FillText(title, vg.Point{X: whole.Min.X + fontSize*0.3, Y: data.Center().Y}, yTitle)
+
 	var document strings.Builder
 	_, _ = canvas.WriteTo(&document) // A strings.Builder never fails.
 

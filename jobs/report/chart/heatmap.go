@@ -82,7 +82,7 @@ func (c HeatMap) SVG(width float64) template.HTML {
 	cellWidth := min((width-frame-nameRoom)/count, 130)
 	cellHeight := min(cellWidth, max(28, min(64, 330/count)))
 
-	p := newPlot(c.ColumnTitle, c.RowTitle)
+	p := newPlot()
 	cells := plotter.NewHeatMap(levels(c), redBlue())
 	cells.Min, cells.Max = -1, 1
 	p.Add(cells)
@@ -103,7 +103,7 @@ func (c HeatMap) SVG(width float64) template.HTML {
 		p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
 		below = length
 	}
-	return render(p, math.Round(frame+nameRoom+count*cellWidth), math.Round(frame+below+count*cellHeight))
+	return render(p, math.Round(frame+nameRoom+count*cellWidth), math.Round(frame+below+count*cellHeight), c.ColumnTitle, c.RowTitle)
 }
 
 func (c HeatMap) addBorders(p *plot.Plot) {

@@ -57,29 +57,35 @@ func (c XY) Legend() (keys []Key) {
 // SVG implements [Chart].
 func (c XY) SVG(width float64) template.HTML {
 	height := min(0.9*width, 300)
-	p := newPlot(c.X.Title, c.Y.Title)
+	p := newPlot()
 	xs, ys := c.inView()
 	c.X.lay(&p.X, xs, width-60, func(label string) float64 { return textWidth(label, fontSize) + 24 })
-	c.Y.lay(&p.Y, ys, height-50, func(string) float64 { return 2.2 * fontSize })
+	c.Y.lay(&p.Y, ys, height-50, func(string) float64 { return 1.8 * fontSize })
 	x, y := p.X, p.Y
 
 	hairline := draw.LineStyle{Color: faint, Width: 1}
 	p.Add(&plotter.Grid{Vertical: hairline, Horizontal: hairline})
 	radius := vg.Length(min(3.2, width/85))
 	for _, series := range c.Series {
-		if series.Style != Rule {
-			series.Points = c.placed(series.Points)
-		}
+		series.Points = c.placed(series)
 		p.Add(series.plotters(y.Min, y.Max, radius)...)
 	}
 	p.X, p.Y = x, y // Add has widened them to the backdrops.
-	return render(p, width, height)
+	return render(p, width, height, c.X.Title, c.Y.Title)
 }
 
-func (c XY) placed(points []Point) []Point {
-	return slices.DeleteFunc(slices.Clone(points), func(point Point) bool {
-		return !c.X.Scale.places(point.X) || !c.Y.Scale.places(point.Y)
-	})
+// placed returns the points that the axes can hold, each with an interval, if
+// only one of no width.
+func (c XY) placed(series Series) (points []Point) {
+	for _, point := range series.Points {
+		if !(point.High > point.Low) {
+			point.Low, point.High = point.Y, point.Y
+		}
+		if c.X.Scale.places(point.X) && (series.Style == Rule || c.Y.Scale.places(point.Y)) {
+			points = append(points, point)
+		}
+	}
+	return points
 }
 
 func (c XY) inView() (xs, ys []float64) {
@@ -87,15 +93,11 @@ func (c XY) inView() (xs, ys []float64) {
 		if series.Backdrop || series.Style == Rule {
 			continue
 		}
-		for _, point := range c.placed(series.Points) {
-			xs, ys = append(xs, point.X), append(ys, point.Y)
-			switch {
-			case point.High <= point.Low:
-			case c.Y.Scale.isLog(): // One thin sample's interval could span many decades.
-				ys = append(ys, max(point.Low, point.Y/3), min(point.High, point.Y*3))
-			default:
-				ys = append(ys, point.Low, point.High)
+		for _, point := range c.placed(series) {
+			if c.Y.Scale.isLog() { // One thin sample's interval could span many decades.
+				point.Low, point.High = max(point.Low, point.Y/3), min(point.High, point.Y*3)
 			}
+			xs, ys = append(xs, point.X), append(ys, point.Y, point.Low, point.High)
 		}
 	}
 	return xs, ys
@@ -105,9 +107,6 @@ func (c XY) inView() (xs, ys []float64) {
 func (s Series) plotters(bottom, top float64, radius vg.Length) (plotters []plot.Plotter) {
 	var values, lows, highs plotter.XYs
 	for _, point := range s.Points {
-		if point.High <= point.Low {
-			point.Low, point.High = point.Y, point.Y
-		}
 		values = append(values, plotter.XY{X: point.X, Y: point.Y})
 		lows = append(lows, plotter.XY{X: point.X, Y: min(max(point.Low, bottom), top)})
 		highs = append(highs, plotter.XY{X: point.X, Y: min(max(point.High, bottom), top)})

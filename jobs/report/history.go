@@ -42,7 +42,7 @@ func (r *reporter) history() section {
 	case len(changes.Changes) == 0:
 		s.Text = []string{fmt.Sprintf("No change stands out. The likeliest would be %s, from θ = %s to %s (%s), which is too small or too uncertain to accept.",
 			findings.When(changes.Time), decimal(changes.ThetaBefore), decimal(changes.ThetaAfter), pValue(*changes.PValue))}
-		drawing.Series = append(drawing.Series, changeSeries(axis, changes.Segments, "θ over the whole history")...)
+		drawing.Series = append(drawing.Series, changeSeries(axis, changes.Segments, "θ over all these periods")...)
 	default:
 		s.Text = []string{findings.Change(r.result) + " A shift in which groups are active can also move θ, so compare the groups in the table."}
 		if latest := findings.LatestChange(r.result); latest.Status == kpa.AtBound {
@@ -141,7 +141,7 @@ func (r *reporter) published() section {
 		return s
 	}
 	s.Figures = []figure{wideFigure("",
-		"The solid line is the θ that the recommender was given each night, fitted to the edges since the latest change known then. It follows a change soon after finding it, while the whole graph's θ only drifts.",
+		"Blue is the θ that the recommender was given each night, fitted to the edges since the latest change known then, within any window. It follows a change soon after finding it, while the whole graph's θ only drifts.",
 		chart.XY{X: chart.Axis{Scale: chart.Days}, Y: thetaAxis(all[len(all)-1].Y, 0.05), Series: []chart.Series{thisRun, whole, recent}})}
 	return s
 }

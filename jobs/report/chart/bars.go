@@ -39,13 +39,13 @@ func (c Bars) Legend() (keys []Key) {
 // SVG implements [Chart].
 func (c Bars) SVG(width float64) template.HTML {
 	const gap, valueSize = 9, 11.5
-	thickness := max(12.5, 22/float64(len(c.Sets)))
+	thickness := max(13.5, 22/float64(len(c.Sets)))
 	p := newPlot()
 	for i, set := range c.Sets {
 		offset := vg.Length(thickness * (float64(len(c.Sets)-1)/2 - float64(i)))
 		bars := &plotter.BarChart{Values: slices.Clone(set.Values), Width: vg.Length(thickness - 1), Color: set.Color, Offset: offset, Horizontal: true}
 		slices.Reverse(bars.Values)
-		labels := &plotter.Labels{Offset: vg.Point{X: 5, Y: offset + 1}}
+		labels := &plotter.Labels{Offset: vg.Point{X: 5, Y: offset + 2}}
 		for row, value := range bars.Values {
 			labels.XYs = append(labels.XYs, plotter.XY{X: value, Y: float64(row)})
 			labels.Labels = append(labels.Labels, c.Format(value))

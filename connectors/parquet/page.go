@@ -68,7 +68,7 @@ func (r *pageReader) decodeData(into *page, header *format.PageHeader, stored []
 	switch {
 	case len(data) == 0: // Only nulls.
 		into.indexed, into.values = false, plain{width: r.field.width}
-	case encoding == format.PlainDictionary || encoding == format.RLEDictionary:
+	case encoding == format.PlainDictionary || encoding == format.RLEDictionary: //nolint:staticcheck // still written
 		if data[0] > 32 {
 			return damaged("a page has indexes of %d bits", data[0])
 		}

@@ -32,7 +32,7 @@ const (
 // base + (the next two bytes & mask); a literal, by 0.
 type shortElement struct {
 	length, base, mask uintptr
-	// isLiteral is all ones or all zeros.
+	// isLiteral is 1 or 0.
 	isLiteral uintptr
 	// least is the smallest reach that a short move can serve. An element that
 	// is not short has a reach of 0 and a least of 1.
@@ -53,7 +53,7 @@ var shortElements, shortSizes = func() (elements [256]shortElement, sizes [256]u
 		case tag&3 == copy2:
 			elements[tag] = shortElement{length: length, mask: 0xffff, least: length}
 		default:
-			elements[tag], size = shortElement{length: length, isLiteral: ^uintptr(0)}, 1+length
+			elements[tag], size = shortElement{length: length, isLiteral: 1}, 1+length
 		}
 		sizes[tag] = uint8(size)
 	}
@@ -66,12 +66,13 @@ func expandSnappy(page, stored []byte) error {
 	if from <= 0 || size != uint64(len(page)) {
 		return errWrongSize
 	}
-	for to, ok := 0, true; ; {
+	for to := 0; ; {
 		to, from = expandSorted(page, stored, to, from)
 		to, from = expandShort(page, stored, to, from)
 		if from == len(stored) {
 			return exactly(len(page), to, nil)
 		}
+		var ok bool
 		if to, from, ok = expandElement(page, stored, to, from); !ok {
 			return errBadSnappy
 		}
@@ -95,10 +96,9 @@ func expandShort(page, stored []byte, to, from int) (int, int) {
 		if reach < element.least || reach > uintptr(out)-uintptr(start) {
 			break
 		}
-		// Go would branch to pick between two pointers.
-		shift := (uintptr(in)+1-uintptr(out))&element.isLiteral - reach
+		// An index picks the source without a branch.
+		source := [2]unsafe.Pointer{unsafe.Add(out, -int(reach)), unsafe.Add(in, 1)}[element.isLiteral&1]
 		in = unsafe.Add(in, shortSizes[tag])
-		source := unsafe.Add(out, shift)
 		*(*[16]byte)(out) = *(*[16]byte)(source)
 		if element.length > 16 {
 			*(*[16]byte)(unsafe.Add(out, 16)) = *(*[16]byte)(unsafe.Add(source, 16))

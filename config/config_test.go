@@ -132,8 +132,8 @@ func TestFaultsNameThePlaceAndTheCause(t *testing.T) {
 }
 
 func TestResultsNeedNoSource(t *testing.T) {
-	got, err := config.LoadResults(config.Options{File: write(t, "edges: {from: '${UNSET}'}\nresults: {to: /r.db}")})
-	if err != nil || got.To != "/r.db" {
+	got, graph, err := config.LoadResults(config.Options{File: write(t, "graph: g\nedges: {from: '${UNSET}'}\nresults: {to: /r.db}")})
+	if err != nil || got.To != "/r.db" || graph != "g" {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

@@ -32,27 +32,27 @@ func (d *Document) Zone() (*time.Location, error) {
 	return settings.Timezone.Location, nil
 }
 
-// LoadResults returns only where results are stored, so that commands which read
-// no source need none of its variables.
-func LoadResults(options Options) (Results, error) {
+// LoadResults returns only where results are stored and the graph's name, if any,
+// so that commands which read no source need none of its variables.
+func LoadResults(options Options) (results Results, graph string, err error) {
 	document, err := Read(options)
 	if err != nil {
-		return Results{}, err
+		return results, "", err
 	}
-	settings, err := document.decode("", "results.")
+	settings, err := document.decode("", "results.", "graph")
 	if err != nil {
-		return Results{}, err
+		return results, "", err
 	}
-	return settings.Results, settings.Results.validate()
+	return settings.Results, settings.Graph, settings.Results.validate()
 }
 
-// decode fills in the keys that start with prefix, and reports all faults at once.
-func (d *Document) decode(asOf, prefix string) (*Config, error) {
+// decode fills in the keys that start with a prefix, and reports all faults at once.
+func (d *Document) decode(asOf string, prefixes ...string) (*Config, error) {
 	var settings Config
 	var faults []error
 	variables := expander{asOf: asOf}
 	for _, key := range Keys() {
-		if !strings.HasPrefix(key.Name, prefix) {
+		if !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key.Name, prefix) }) {
 			continue
 		}
 		value, err := d.value(key)

@@ -162,7 +162,7 @@ func storable(err error) string {
 		conflict.Node = ""
 		err = conflict
 	}
-	return strings.ToValidUTF8(strings.ReplaceAll(config.Redact(err.Error()), "\x00", ""), "\uFFFD")
+	return config.Redact(err.Error())
 }
 
 // stopped names the signal or timeout behind an error, which says more than

@@ -326,11 +326,10 @@ func TestABrokenSourcePublishesNothing(t *testing.T) {
 }
 
 func TestAHalfReadPipeIsNotReadAgain(t *testing.T) {
-	url := pgtest.Start(t).NewDatabase(t)
+	s := &site{T: t, url: pgtest.Start(t).NewDatabase(t)}
+	s.db = s.connect()
 	t.Chdir(t.TempDir())
-	// The first read of this view loses its connection, and any later one succeeds.
-	pgtest.Exec(t, url, `CREATE SEQUENCE reads;
-		CREATE VIEW users AS SELECT 1 AS id, 'A' AS label WHERE nextval('reads') > 1 OR pg_terminate_backend(pg_backend_pid()) AND pg_sleep(60) IS NULL`)
+	s.exec("CREATE VIEW users AS SELECT 1 AS id, 'A' AS label FROM pg_advisory_xact_lock_shared(1)")
 	edges := strings.Repeat("1,1\n", 500_000)
 	writeFile(t, "e.csv", edges)
 	for _, test := range []struct {
@@ -338,11 +337,16 @@ func TestAHalfReadPipeIsNotReadAgain(t *testing.T) {
 		status int
 		want   string
 	}{{"-", exitFailed, "terminating connection"}, {"e.csv", exitDone, "Read 500,000 rows"}} {
-		pgtest.Exec(t, url, "ALTER SEQUENCE reads RESTART")
+		s.exec("SELECT pg_advisory_lock(1)")
 		var output strings.Builder
-		status := execute(t.Context(), []string{"run", "--edges", test.edges, "--nodes", url, "--set", "nodes.table=users"}, strings.NewReader(edges), &output, &output)
-		if status != test.status || !strings.Contains(output.String(), test.want) {
-			t.Errorf("from %s: exit status %d\n%s", test.edges, status, &output)
+		status := make(chan int, 1)
+		go func() {
+			status <- execute(t.Context(), []string{"run", "--edges", test.edges, "--nodes", s.url, "--set", "nodes.table=users"}, strings.NewReader(edges), &output, &output)
+		}()
+		s.waitFor("SELECT (count(*) > 0)::text " + waitingJobs)
+		s.exec("SELECT pg_terminate_backend(pid, 60000) " + waitingJobs + "; SELECT pg_advisory_unlock(1)")
+		if got := <-status; got != test.status || !strings.Contains(output.String(), test.want) {
+			t.Errorf("from %s: exit status %d\n%s", test.edges, got, &output)
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (f *runFlags) run(command *cobra.Command) error {
 	var rejections []error
 	err = job.Run(command.Context(), func(record *schemas.Record) error {
 		if record.Run.Status == schemas.Rejected {
-			rejections = append(rejections, f.rejection(&record.Run))
+			rejections = append(rejections, f.rejection(record))
 		} else if f.out != "" {
 			complete = append(complete, record)
 		}
@@ -93,8 +93,9 @@ func (f *runFlags) print(w io.Writer, record *schemas.Record) error {
 }
 
 // rejection says why, and gives the command that overrules it.
-func (f *runFlags) rejection(run *schemas.Run) error {
-	if !f.publish {
+func (f *runFlags) rejection(record *schemas.Record) error {
+	run := &record.Run
+	if !f.publish || record.Result.Input.Edges == 0 {
 		return fmt.Errorf("run %s was rejected: %s", run.ID, run.Reason)
 	}
 	words := []string{"kindred", "publish", run.ID, "--accept"}

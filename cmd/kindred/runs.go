@@ -23,11 +23,7 @@ config names none.`
 
 // withStore calls use with the store that the settings name.
 func withStore(command *cobra.Command, settings *settingsFlags, access store.Access, use func(*store.Store) error) error {
-	results, err := settings.results()
-	if err != nil {
-		return err
-	}
-	graph, err := configuredGraph(settings)
+	results, graph, err := config.LoadResults(settings.Options)
 	if err != nil {
 		return usageError{err}
 	}
@@ -37,25 +33,6 @@ func withStore(command *cobra.Command, settings *settingsFlags, access store.Acc
 	}
 	opened.Focus(graph)
 	return errors.Join(use(opened), opened.Close())
-}
-
-// configuredGraph is empty unless the settings name a graph.
-func configuredGraph(settings *settingsFlags) (string, error) {
-	document, err := config.Read(settings.Options)
-	if err != nil {
-		return "", err
-	}
-	_, values, err := document.Record()
-	for _, recorded := range values {
-		if recorded.Key.Name != "graph" {
-			continue
-		}
-		if recorded.Value == "" {
-			return "", errors.New("graph is empty; set the variable that it uses, or leave it out to mean every graph")
-		}
-		return recorded.Value, nil
-	}
-	return "", err
 }
 
 func newRunsCommand() *cobra.Command {

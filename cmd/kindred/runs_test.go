@@ -160,7 +160,7 @@ func TestAConfigsGraphSparesTheOthers(t *testing.T) {
 	folder.expect(exitDone, "show --set graph=follows", "Run n2-bbb")
 	folder.expect(exitFailed, "publish latest --set graph=likes", "run n3-ccc cannot")
 	folder.expect(exitFailed, "show --set graph=trial", `no run of graph "trial" with results`)
-	folder.expect(exitUsage, "prune --keep 0 --set graph=${UNSET_GRAPH}", "graph is empty")
+	folder.expect(exitUsage, "prune --keep 0 --set graph=${UNSET_GRAPH}", "UNSET_GRAPH")
 	folder.ids("prune --keep 0 --json --set graph=likes", "n3-ccc")
 }
 

@@ -18,15 +18,6 @@ func (f *settingsFlags) register(command *cobra.Command) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("set", completeKeys))
 }
 
-// results says where runs are stored, whatever else the settings lack.
-func (f *settingsFlags) results() (config.Results, error) {
-	results, err := config.LoadResults(f.Options)
-	if err != nil {
-		return results, usageError{err}
-	}
-	return results, nil
-}
-
 func completeKeys(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var keys []cobra.Completion
 	for _, key := range config.Keys() {

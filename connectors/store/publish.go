@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -72,8 +71,8 @@ func lackOfTables(record *Record) string {
 		return "it ran only --select " + record.Run.Selected + ", so some views would be empty"
 	case record.Result == nil || record.Result.Tuning == nil:
 		return "it has no tuning tables"
-	case len(record.Result.Tuning.Pairs) == 0:
-		return "it has no tuning pairs, since " + cmp.Or(record.Result.Tuning.Theta.Reason, "θ is undefined")
+	case record.Result.Input.Edges == 0:
+		return "it has no edges"
 	}
 	return ""
 }

@@ -30,12 +30,12 @@ func testJudge(t *testing.T, results config.Results) {
 		second.Result.Warnings = []string{"added by the judge"}
 		return true // Even so, a rejected run is not published.
 	})
-	pairless := night("c", 3)
-	pairless.Result.Tuning.Pairs = nil
-	save(t, s, pairless, always)
+	edgeless := night("c", 3)
+	edgeless.Result.Input.Edges = 0
+	save(t, s, edgeless, always)
 
 	wantStates(t, s, "c rejected, b rejected, a complete*")
-	if !first.Run.Published || second.Run.Published || pairless.Run.Published {
+	if !first.Run.Published || second.Run.Published || edgeless.Run.Published {
 		t.Error("Finish set Published on the wrong runs")
 	}
 	newConsumer(t, results).want(`select reason, message from runs join warnings using (run_id) where run_id = 'b'`, "too few edges added by the judge")

@@ -199,7 +199,7 @@ func TestLineLimit(t *testing.T) {
 func TestBombs(t *testing.T) {
 	for _, c := range []struct{ start, filler, want string }{
 		{"", "a", "16 MiB"},
-		{"", ",", "16 MiB"},
+		{"", "#\n", "million comment lines"},
 		{"", "\n", "no row in the first 16 MiB"},
 		{"", "\x00", "not text"},
 		{twoEdges, "\n", "nearly all blank lines"},

@@ -36,7 +36,8 @@ type comment struct {
 const (
 	headSize = 32 << 10
 	// headLines is the fewest lines of the body that a head should hold.
-	headLines = 20
+	headLines    = 20
+	mostComments = 1 << 20
 )
 
 // readHead reads on until it is well past the preamble, in which the marks
@@ -61,6 +62,8 @@ func readHead(stream io.Reader, marks string) (*head, error) {
 		}
 		h.passPreamble(marks)
 		switch lines := countLines(h.body()); {
+		case len(h.comments) > mostComments:
+			return h, errors.New("the file starts with over a million comment lines")
 		case h.whole || lines >= headLines || lines > 0 && size == longestRecord:
 			return h, nil
 		case size == longestRecord && h.bodyAt > size/2:
@@ -79,18 +82,26 @@ func (h *head) body() []byte {
 	return body[:bytes.LastIndexByte(body, '\n')+1]
 }
 
-var separatorLine = regexp.MustCompile(`^(?i)"?sep=([[:punct:]\t])"?[,;]*$`)
+var separatorLine = regexp.MustCompile(`^(?i)"?sep=([[:punct:]\t])"?[,;\r]*$`)
 
 func (h *head) passPreamble(marks string) {
-	for line := range bytes.Lines(h.body()) {
-		if content := bytes.TrimSpace(line); len(content) > 0 && strings.IndexByte(marks, content[0]) >= 0 {
-			h.comments = append(h.comments, comment{string(content), h.bodyLine})
-		} else if named := separatorLine.FindSubmatch(bytes.TrimRight(line, "\r\n")); named != nil {
-			h.separator = named[1][0]
-		} else if len(content) > 0 {
+	for body := h.body(); len(h.comments) <= mostComments; {
+		content := bytes.TrimLeft(body, " \t\r\n")
+		blank := body[:bytes.LastIndexByte(body[:len(body)-len(content)], '\n')+1]
+		h.bodyAt, h.bodyLine = h.bodyAt+len(blank), h.bodyLine+countLines(blank)
+		if len(content) == 0 {
 			return
 		}
-		h.bodyAt, h.bodyLine = h.bodyAt+len(line), h.bodyLine+1
+		line, rest, _ := bytes.Cut(content, []byte{'\n'})
+		if strings.IndexByte(marks, line[0]) >= 0 {
+			h.comments = append(h.comments, comment{string(bytes.TrimSpace(line)), h.bodyLine})
+		} else if named := separatorLine.FindSubmatch(line); named != nil {
+			h.separator = named[1][0]
+		} else {
+			return
+		}
+		h.bodyAt, h.bodyLine = h.bodyAt+len(body)-len(blank)-len(rest), h.bodyLine+1
+		body = rest
 	}
 }
 

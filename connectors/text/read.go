@@ -14,7 +14,7 @@ import (
 // pace says how the work is shared out. It changes no row.
 type pace struct{ workers, chunkSize int }
 
-func defaultPace() pace { return pace{workers: runtime.GOMAXPROCS(0), chunkSize: 512 << 10} }
+func defaultPace() pace { return pace{workers: runtime.GOMAXPROCS(0), chunkSize: 256 << 10} }
 
 // A reading is one pass over a source's files.
 //

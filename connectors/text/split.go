@@ -88,13 +88,18 @@ func (s *splitter) more() bool { return s.at < len(s.text) }
 
 func (s *splitter) bytes(field span) []byte { return s.text[field.from:field.to] }
 
-// record finds the fields of the next record. A comment has none.
+// record finds the fields of the next record. A comment has none, nor has a run
+// of blank lines.
 func (s *splitter) record() (err error) {
 	s.fields = s.fields[:0]
 	text, at := s.text, s.skipPadding(unchecked(s.text), s.at)
-	if s.is(text[at], comments) && (!s.spacedComments || text[at+1] == ' ') {
+	switch {
+	case text[at] == '\n':
+		more := len(text[at+1:]) - len(bytes.TrimLeft(text[at+1:], "\n"))
+		at, s.lines = at+more, s.lines+more
+	case s.is(text[at], comments) && (!s.spacedComments || text[at+1] == ' '):
 		at += bytes.IndexByte(text[at:], '\n')
-	} else {
+	default:
 		for {
 			var field span
 			if text[at] == '"' {

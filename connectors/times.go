@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"strconv"
 	"time"
 
 	"github.com/kindred/kindred/kpa"
@@ -34,8 +35,11 @@ func (r *TimeReader) Missing() {
 	r.Column.Ticks = append(r.Column.Ticks, schemas.NoTime)
 }
 
-// Whole adds a whole number.
+// Whole adds a whole number. Under a format, its digits spell a date, such as 20240131.
 func (r *TimeReader) Whole(number int64) error {
+	if r.Rules.Format != "" {
+		return r.formatted(strconv.AppendInt(nil, number, 10))
+	}
 	if r.Rules.Unit != 0 {
 		return r.Instant(number, r.Rules.Unit)
 	}
@@ -52,6 +56,8 @@ func (r *TimeReader) Fraction(number float64) error {
 	case math.IsNaN(number):
 		r.Missing()
 		return nil
+	case r.Rules.Format != "":
+		return r.formatted(strconv.AppendFloat(nil, number, 'f', -1, 64))
 	case math.Abs(number) >= math.MaxInt64:
 		return fmt.Errorf("the time %g is out of range", number)
 	case part == 0:

@@ -26,15 +26,10 @@ func IsMissing(text string) bool {
 // before the first that is no time.
 func (r *TimeReader) Cells(column *schemas.Column) (good int, err error) {
 	for cells := column.Cells; good < len(cells); good++ {
-		switch cell := cells[good]; {
-		case cell > schemas.MaxNumber:
+		if cell := cells[good]; cell > schemas.MaxNumber {
 			err = r.Text(column.Text(cell))
-		case r.Rules.Format != "":
-			err = r.Text([]byte(column.String(good)))
-		default:
-			if err = r.Whole(int64(cell)); err == nil {
-				good += r.followingNumbers(cells[good+1:])
-			}
+		} else if err = r.Whole(int64(cell)); err == nil {
+			good += r.followingNumbers(cells[good+1:])
 		}
 		if err != nil {
 			return good, err
@@ -46,7 +41,7 @@ func (r *TimeReader) Cells(column *schemas.Column) (good int, err error) {
 // followingNumbers adds the run of numbers after one that Whole took, which
 // settled the scale, and returns its length.
 func (r *TimeReader) followingNumbers(cells []schemas.Cell) int {
-	if r.Column.Scale == kpa.Fractions {
+	if r.Column.Scale == kpa.Fractions || r.Rules.Format != "" {
 		return 0
 	}
 	unit, largest := schemas.Cell(1), schemas.MaxNumber

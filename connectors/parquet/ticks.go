@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/parquet-go/parquet-go/format"
@@ -17,7 +16,6 @@ import (
 // tickConverter turns values into times.
 type tickConverter struct {
 	reader connectors.TimeReader
-	digits []byte
 }
 
 func newTickConverter(rules connectors.TimeRules) *tickConverter {
@@ -78,7 +76,7 @@ func (c *tickConverter) add(field *field, value []byte) error {
 	case field.kind == text:
 		return c.reader.Text(value)
 	case field.kind == float:
-		return c.addFloat(floatOf(value))
+		return c.reader.Fraction(floatOf(value))
 	case field.kind == unsigned:
 		if unsignedOf(value) > math.MaxInt64 {
 			return fmt.Errorf("the time %d is out of range", unsignedOf(value))
@@ -100,10 +98,6 @@ func (c *tickConverter) add(field *field, value []byte) error {
 
 func (c *tickConverter) addInteger(field *field, number int64) error {
 	switch {
-	case field.unit == 0 && c.reader.Rules.Format != "":
-		// Such as 20240131 for %Y%m%d.
-		c.digits = strconv.AppendInt(c.digits[:0], number, 10)
-		return c.reader.Text(c.digits)
 	case field.unit == 0:
 		return c.reader.Whole(number)
 	case field.wallClock:
@@ -111,14 +105,6 @@ func (c *tickConverter) addInteger(field *field, number int64) error {
 	default:
 		return c.reader.Instant(number, field.unit)
 	}
-}
-
-func (c *tickConverter) addFloat(number float64) error {
-	if c.reader.Rules.Format == "" || math.IsNaN(number) {
-		return c.reader.Fraction(number)
-	}
-	c.digits = strconv.AppendFloat(c.digits[:0], number, 'f', -1, 64)
-	return c.reader.Text(c.digits)
 }
 
 // addInt96 adds nanoseconds into a Julian day, in UTC as Spark writes them.

@@ -186,7 +186,7 @@ func (e damageError) Error() string {
 // Damage garbles rows long before the checksum at the end gives it away.
 func blameDamage(path string, fault error) error {
 	const mostChecked = 128 << 20
-	if errors.As(fault, new(damageError)) || errors.Is(fault, errLongLine) || isPipe(path) {
+	if errors.As(fault, new(damageError)) || errors.Is(fault, errLongLine) || connectors.IsPipe(path) {
 		return fault
 	}
 	s, err := openStream(context.Background(), path, nil)
@@ -200,11 +200,6 @@ func blameDamage(path string, fault error) error {
 		}
 	}
 	return fault
-}
-
-func isPipe(path string) bool {
-	info, err := os.Stat(path)
-	return path == standardInput || err == nil && !info.Mode().IsRegular()
 }
 
 func displayName(path string) string {

@@ -18,7 +18,7 @@ const zipMagic = "PK\x03\x04"
 
 // isZip reports whether a path is a regular file that starts as a zip archive does.
 func isZip(path string) bool {
-	if isPipe(path) {
+	if connectors.IsPipe(path) {
 		return false
 	}
 	file, err := os.Open(path)

@@ -20,14 +20,19 @@ type Candidate struct {
 // Verdict is the outcome of all checks.
 type Verdict struct {
 	Checks []schemas.Check
-	// Faults reject the run, and Warnings would if it were being published.
+	// Faults reject the run, and Warnings are worth a look: most would reject it if it were being published.
 	Faults, Warnings []string
 }
 
 // Judge checks a run by itself and against the graph's published run, which may be nil.
 func Judge(run Candidate, published *schemas.Record, limits *config.Checks) (verdict Verdict) {
 	input := &run.Result.Input
-	verdict.add(unlabelled(input, limits.MaxUnlabelled), true)
+	labels := unlabelled(input, limits.MaxUnlabelled)
+	verdict.add(labels, true)
+	if labels.Outcome == schemas.Passed && input.Dropped.NoNodeRow > 0 {
+		// Unlike an empty label, a missing row may well be an id spelled two ways.
+		verdict.Warnings = append(verdict.Warnings, labels.Detail)
+	}
 	verdict.add(hasEdges(input), run.Publishing)
 	verdict.add(age(input, run.Cut, time.Duration(limits.MaxAge)), run.Publishing)
 	for _, comparison := range comparisons(limits) {
@@ -74,10 +79,13 @@ func named(name string, check schemas.Check) schemas.Check {
 }
 
 func unlabelled(input *schemas.Input, limit float64) schemas.Check {
-	share := input.UnlabelledShare()
-	return named("max_unlabelled", within(share, limit, fmt.Sprintf(
-		"%.1f%% of the edges lack a label (%d have an end with no node row, %d an end with no label), and checks.max_unlabelled is %v",
-		100*share, input.Dropped.NoNodeRow, input.Dropped.NoLabel, limit)))
+	share, dropped := input.UnlabelledShare(), &input.Dropped
+	detail := fmt.Sprintf("%.1f%% of the edges lack a label (%d have an end with no node row, %d an end with no label), and checks.max_unlabelled is %v",
+		100*share, dropped.NoNodeRow, dropped.NoLabel, limit)
+	if dropped.NoNodeRow > 0 {
+		detail += "; ids match only if they are the same text, so 007 is not 7 and Ann is not ann"
+	}
+	return named("max_unlabelled", within(share, limit, detail))
 }
 
 func hasEdges(input *schemas.Input) schemas.Check {

@@ -177,8 +177,7 @@ func (e *Engine) Reduce(ctx context.Context, cut int) (*reduce.Reduction, error)
 
 // Close implements [reduce.Engine].
 func (e *Engine) Close() error {
-	// A stopped run has only so long before it is killed.
-	ctx, cancel := context.WithTimeout(context.Background(), 15*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
 	return errors.Join(e.disconnect(ctx), e.snapshots.Close())
 }
@@ -201,6 +200,7 @@ func (e *Engine) checkSettings() error {
 		refuse(request.Comment != "" && request.Comment != "none", of+".comment", "remove the comment lines")
 	}
 	refuse(settings.Nodes.Conflicts == config.FirstLabelWins, "nodes.conflicts: first, since its rows have no order", "give each node one label")
+	refuse(settings.MemoryLimit != 0, "memory_limit", "size the cluster's executors")
 	refuse(settings.Edges.TimeFormat != "" && e.plan.UsesTimes(), "edges.time_format", "write the times as timestamps, numbers or ISO 8601 text")
 	if request := connectors.EdgeRequest(settings); request.Names(schemas.Time) && e.plan.UsesTimes() {
 		faults = append(faults, e.checkResolution())

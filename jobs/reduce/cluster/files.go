@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -160,16 +161,34 @@ func (e *Engine) loadDelimited(ctx context.Context, t *table, files listing, opt
 			return "", err
 		}
 		for i, c := range t.columns {
-			if c.name == fmt.Sprintf("_c%d", i) { // Spark's name for a column without one.
+			if t.headed && c.name == fmt.Sprintf("_c%d", i) { // Spark's name for a column without one.
 				t.columns[i].name = ""
 			}
 		}
 		if len(t.columns) > 1 {
-			return fmt.Sprintf("text separated by %q", delimiter), t.checkHeader()
+			return fmt.Sprintf("text separated by %q", delimiter), cmp.Or(e.checkComments(ctx, t), t.checkHeader())
 		}
 	}
 	return "", reduce.SettingsErrorf("%s: the first line has one field; the Spark engine needs a header or a row there, with no title or comment above; check %s.delimiter",
 		t.request.From, t.request.Of)
+}
+
+// checkComments keeps a comment at the top from being read as a header or a row.
+func (e *Engine) checkComments(ctx context.Context, t *table) (err error) {
+	if t.request.Comment != "" {
+		return nil
+	}
+	commented := strings.IndexAny(t.columns[0].name, "#%") == 0
+	if !t.headed {
+		err = e.query(ctx, "SELECT count_if(_c0 RLIKE '^[#%]') FROM (TABLE "+t.view()+" LIMIT 1)", func(row spark.Row) error {
+			commented = row.Int(0) > 0
+			return nil
+		})
+	}
+	if commented {
+		return reduce.SettingsErrorf("%s: the Spark engine cannot skip comments; remove the first line or, if it is no comment, set %s.comment: none", t.request.From, t.request.Of)
+	}
+	return err
 }
 
 // checkHeader keeps a first row from being lost as a header.

@@ -88,6 +88,14 @@ func TestPostgresTableAndQuery(t *testing.T) {
 	}
 }
 
+func TestPostgresUUIDsAndZonedTimes(t *testing.T) {
+	spark := sparktest.Shared(t)
+	from := relay(t, newSocialDatabase(t), func() {})
+	requireParity(t, newPlan(t, options(spark.URL, from, "", "edges.missing_time=drop", "edges.repeats=keep", "timezone=Asia/Kolkata", "history.resolution=1d",
+		`edges.query=select md5(follower_id::text)::uuid as src, md5(followee_id::int::text)::uuid as dst, created_at::timestamptz,
+			follower_id % 2 = 0 as src_label, followee_id % 2 = 0 as dst_label from follows`)))
+}
+
 func TestPartsShareOneSnapshot(t *testing.T) {
 	spark, database := sparktest.Shared(t), newSocialDatabase(t)
 	// From the second connection on, which is Spark's first, each finds more rows.

@@ -26,6 +26,7 @@ func TestSettingsAreRefusedByNameBeforeConnecting(t *testing.T) {
 		"nodes.format=edges":     "nodes.format",
 		"edges.delimiter=space":  "edges.delimiter",
 		"nodes.comment='#'":      "nodes.comment",
+		"memory_limit=8GiB":      "memory_limit",
 		"edges.time=ts":          "history.resolution",
 	} {
 		// The URL is refused too, but only after the settings.
@@ -47,6 +48,7 @@ func TestBadRowsFail(t *testing.T) {
 		"stray quote":       {edges: `src,dst / a,b / "secret"x,d`, want: "stray quote"},
 		"no header":         {edges: "1,2 / 3,4", want: "edges.header"},
 		"title":             {edges: "My graph / src,dst / 1,2", want: "no title or comment"},
+		"comment":           {edges: "# from,to / 1,2", set: "edges.header=false", want: "edges.comment"},
 		"no rows":           {edges: "src,dst", want: "there are no edges in it"},
 		"empty id":          {edges: "src,dst / a,b / c,", want: "the id in edges.target is empty in 1 row"},
 		"Latin-1":           {edges: "src,dst / \xe5,\xe6", want: "is not UTF-8 text"},

@@ -16,22 +16,32 @@ type tally struct {
 }
 
 type tallyShare struct {
-	// ends[node] counts the node's same-group and cross-group edge ends.
-	ends     [][2]uint32
+	nodes    []tallyNode
 	inDegree []uint32
 	cells    []int64
+}
+
+// tallyNode has its own copy of the node's group, so that one cache miss serves both.
+type tallyNode struct {
+	// ends counts the same-group and the cross-group edge ends.
+	ends  [2]uint32
+	group uint16
 }
 
 func newTally(graph *Graph) *tally {
 	nodes, edges := len(graph.GroupOf), len(graph.Edges)
 	// Beyond two, shares may take no more memory than a byte or so an edge.
-	t := &tally{graph: graph, shares: make([]tallyShare, min(bulk.Workers(edges), 2+edges/(8*nodes+1)))}
-	for i := range t.shares {
-		t.shares[i] = tallyShare{ends: bulk.Make[[2]uint32](nodes), cells: make([]int64, len(graph.Groups)*len(graph.Groups)+cacheLine)}
-		if graph.Directed {
-			t.shares[i].inDegree = bulk.Make[uint32](nodes)
+	t := &tally{graph: graph, shares: make([]tallyShare, min(bulk.Workers(edges), 2+edges/(12*nodes+1)))}
+	bulk.Each(len(t.shares), len(t.shares), func(_, i int) {
+		share := tallyShare{nodes: bulk.Make[tallyNode](nodes), cells: make([]int64, len(graph.Groups)*len(graph.Groups)+cacheLine)}
+		for node, group := range graph.GroupOf {
+			share.nodes[node].group = group
 		}
-	}
+		if graph.Directed {
+			share.inDegree = bulk.Make[uint32](nodes)
+		}
+		t.shares[i] = share
+	})
 	if graph.Times != nil {
 		t.sourceGroups, t.targetGroups = bulk.Make[uint16](edges), bulk.Make[uint16](edges)
 	}
@@ -43,10 +53,10 @@ const cacheLine = 16
 
 // tallyBlock is how many edges are counted at a time. Looking all their groups
 // up first lets the cache misses overlap.
-const tallyBlock = 2048
+const tallyBlock = 512
 
 func (t *tally) add(from, to int) {
-	const taskEdges = 64 * tallyBlock
+	const taskEdges = 256 * tallyBlock
 	bulk.Each((to-from+taskEdges-1)/taskEdges, len(t.shares), func(worker, task int) {
 		var scratch [2][tallyBlock]uint16
 		start := from + task*taskEdges
@@ -62,18 +72,18 @@ func (t *tally) add(from, to int) {
 }
 
 func (s *tallyShare) add(graph *Graph, edges []Edge, sources, targets []uint16) {
-	groupOf, ends, cells, groups := graph.GroupOf, s.ends, s.cells, len(graph.Groups)
+	nodes, cells, groups := s.nodes, s.cells, len(graph.Groups)
 	sources, targets = sources[:len(edges)], targets[:len(edges)]
 	for i, edge := range edges {
-		sources[i], targets[i] = groupOf[edge.Source], groupOf[edge.Target]
+		sources[i], targets[i] = nodes[edge.Source].group, nodes[edge.Target].group
 	}
 	for i, edge := range edges {
 		cross := 0
 		if sources[i] != targets[i] {
 			cross = 1
 		}
-		ends[edge.Source][cross]++
-		ends[edge.Target][cross]++
+		nodes[edge.Source].ends[cross]++
+		nodes[edge.Target].ends[cross]++
 		cells[int(sources[i])*groups+int(targets[i])]++
 	}
 	if inDegree := s.inDegree; inDegree != nil {
@@ -143,8 +153,8 @@ func (t *tally) sumNodes(from, to int) []groupSums {
 		var same, cross, in uint64
 		for i := range t.shares {
 			share := &t.shares[i]
-			same += uint64(share.ends[node][0])
-			cross += uint64(share.ends[node][1])
+			same += uint64(share.nodes[node].ends[0])
+			cross += uint64(share.nodes[node].ends[1])
 			if t.graph.Directed {
 				in += uint64(share.inDegree[node])
 			}

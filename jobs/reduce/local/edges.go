@@ -65,6 +65,8 @@ type scratch struct {
 	cuts   []cutNumber
 	labels []labelNumber
 	ends   [2]end
+
+	nodeFinder, labelFinder finder
 }
 
 func (s *scratch) reset(batch *schemas.Batch, roles ...schemas.Role) {
@@ -81,12 +83,12 @@ func resized[T comparable](column []T, size int) []T { return slices.Grow(column
 // enter adds one end's nodes to the table, with the labels in a column.
 func (s *scratch) enter(nodes *nodeTable, e *end, labels schemas.Role) error {
 	if nodes.labels != nil {
-		if err := nodes.labels.number(e.batch, labels, s.cuts, s.labels); err != nil {
+		if err := nodes.labels.number(&s.labelFinder, e.batch, labels, s.cuts, s.labels); err != nil {
 			return err
 		}
 		e.labels = s.labels
 	}
-	return nodes.enter(e)
+	return nodes.enter(&s.nodeFinder, e)
 }
 
 func (l *edgeLoader) load(worker int, batch *schemas.Batch) error {
@@ -104,7 +106,7 @@ func (l *edgeLoader) load(worker int, batch *schemas.Batch) error {
 	}
 	for i, labels := range [2]schemas.Role{schemas.SourceGroup, schemas.TargetGroup} {
 		if e := &w.ends[i]; l.listed {
-			l.nodes.index.lookUp(&batch.Columns[e.role], e.space, e.numbers)
+			w.nodeFinder.lookUp(&l.nodes.index, &batch.Columns[e.role], e.space, e.numbers)
 		} else if err := w.enter(l.nodes, e, labels); err != nil {
 			return err
 		}

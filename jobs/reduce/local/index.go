@@ -38,10 +38,11 @@ type slot struct {
 	number uint32
 }
 
-// The low bits of a slot's tag.
+// The low bits of a slot's tag, which is never 0 in a slot that is in use.
 const (
-	tagText = 1 << iota
-	// tagTargets sets the targets of a bipartite graph apart from its sources.
+	tagInteger = 1 << iota
+	tagText
+	// tagTargets is flipped to set a bipartite graph's targets apart from its sources.
 	tagTargets
 )
 
@@ -50,64 +51,43 @@ func newIndex(direct schemas.Cell, expected int) index {
 }
 
 func identify(column *schemas.Column, cell schemas.Cell, space uint32) slot {
-	if cell <= schemas.MaxNumber {
-		return slot{key: uint64(cell), tag: space}
+	if cell > schemas.MaxNumber {
+		return identifyText(column.Text(cell), space)
 	}
-	hash := xxh3.Hash128(column.Text(cell))
-	return slot{key: hash.Lo, tag: uint32(hash.Hi)<<2 | tagText | space}
+	return slot{key: uint64(cell), tag: tagInteger ^ space}
+}
+
+func identifyText(text []byte, space uint32) slot {
+	hash := xxh3.Hash128(text)
+	return slot{key: hash.Lo, tag: (uint32(hash.Hi)<<2 | tagText) ^ space}
+}
+
+// differs is 1 if two slots identify different texts, and else 0.
+func (s *slot) differs(other *slot) uint64 {
+	difference := (s.key ^ other.key) | uint64(s.tag^other.tag)
+	return (difference | -difference) >> 63
+}
+
+// spread mixes a key so that its top bits are as good as random.
+func spread(key uint64) uint64 {
+	high, low := bits.Mul64(key, 0x9e3779b97f4a7c15)
+	return (high ^ low) * 0xd6e8feb86659fd93
 }
 
 // home is where the search for a key starts among size slots.
 func home(key uint64, size int) int {
-	high, low := bits.Mul64(key, 0x9e3779b97f4a7c15)
-	place, _ := bits.Mul64((high^low)*0xd6e8feb86659fd93, uint64(size))
+	place, _ := bits.Mul64(spread(key), uint64(size))
 	return int(place)
 }
 
-// seek returns the slot that holds a text, or the empty one where it belongs.
-func (x *index) seek(wanted slot) *slot {
-	for place := home(wanted.key, len(x.slots)); ; place++ {
+// seek returns the slot that holds a text, or the empty one where it belongs, from its home on.
+func (x *index) seek(wanted *slot, place int) *slot {
+	for ; ; place++ {
 		if place == len(x.slots) {
 			place = 0
 		}
-		if found := &x.slots[place]; found.number == unknown || found.key == wanted.key && found.tag == wanted.tag {
+		if found := &x.slots[place]; found.number == unknown || found.differs(wanted) == 0 {
 			return found
-		}
-	}
-}
-
-// lookUpBlock is how many look-ups overlap their cache misses.
-const lookUpBlock = 256
-
-// lookUp sets numbers[row] for each row of a column.
-func (x *index) lookUp(column *schemas.Column, space uint32, numbers []uint32) {
-	direct := x.direct
-	if space != 0 {
-		direct = 0
-	}
-	var rows [lookUpBlock]int
-	var wanted, found [lookUpBlock]slot
-	cells, slots := column.Cells[:len(numbers)], x.slots
-	for row := 0; row < len(cells); {
-		hashed := 0
-		for ; row < len(cells) && hashed < lookUpBlock; row++ {
-			if cell := cells[row]; cell < direct {
-				numbers[row] = uint32(cell) + firstNumber
-			} else {
-				rows[hashed], wanted[hashed] = row, identify(column, cell, space)
-				hashed++
-			}
-		}
-		// No branch here depends on a load, so the processor has many in flight.
-		for i := range wanted[:hashed] {
-			found[i] = slots[home(wanted[i].key, len(slots))]
-		}
-		for i := range wanted[:hashed] {
-			if found[i].key == wanted[i].key && found[i].tag == wanted[i].tag {
-				numbers[rows[i]] = found[i].number
-			} else {
-				numbers[rows[i]] = x.seek(wanted[i]).number
-			}
 		}
 	}
 }
@@ -117,7 +97,7 @@ var errTooManyNodes = errors.New("there are more than 4 billion nodes, the local
 // insert returns the number of a text that lookUp did not find.
 func (x *index) insert(column *schemas.Column, row int, space uint32) (uint32, error) {
 	wanted := identify(column, column.Cells[row], space)
-	found := x.seek(wanted)
+	found := x.seek(&wanted, home(wanted.key, len(x.slots)))
 	if found.number != unknown {
 		return found.number, nil
 	}
@@ -139,7 +119,7 @@ func (x *index) grow() {
 	x.slots = bulk.Make[slot](2 * len(old))
 	for _, entry := range old {
 		if entry.number != unknown {
-			*x.seek(entry) = entry
+			*x.seek(&entry, home(entry.key, len(x.slots))) = entry
 		}
 	}
 }

@@ -45,9 +45,8 @@ type spelling struct {
 
 func newLabelTable(rules *reduce.LabelRules) *labelTable {
 	return &labelTable{
-		rules: rules,
-		// Roomy, so that a few hundred labels seldom share a slot.
-		index:     newIndex(0, 4096),
+		rules:     rules,
+		index:     newIndex(0, 0),
 		spellings: []spelling{unknown: {since: never}, blank: {since: never}},
 		labels:    []reduce.Label{noNodeRow: "", noLabel: ""},
 		numbers:   map[reduce.Label]labelNumber{"": noLabel},
@@ -56,11 +55,11 @@ func newLabelTable(rules *reduce.LabelRules) *labelTable {
 
 // number sets each row's label. cuts holds the first cut that each row is in;
 // rows that are in none are passed over.
-func (t *labelTable) number(batch *schemas.Batch, role schemas.Role, cuts []cutNumber, labels []labelNumber) error {
+func (t *labelTable) number(find *finder, batch *schemas.Batch, role schemas.Role, cuts []cutNumber, labels []labelNumber) error {
 	column := &batch.Columns[role]
 	var fresh []int
 	t.lock.RLock()
-	t.index.lookUp(column, 0, labels)
+	find.lookUp(&t.index, column, 0, labels)
 	for row, number := range labels {
 		known := &t.spellings[number]
 		if labels[row] = known.label; cuts[row] < known.since {

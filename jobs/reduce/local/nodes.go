@@ -83,14 +83,14 @@ func (e *end) checkIDs() error {
 
 // enter numbers the end's nodes, adding those that are new, and labels them. On
 // an edge row, an end without a label is numbered blank.
-func (t *nodeTable) enter(e *end) error {
+func (t *nodeTable) enter(find *finder, e *end) error {
 	if err := e.checkIDs(); err != nil {
 		return err
 	}
 	ids := &e.batch.Columns[e.role]
 	t.started.Do(func() { t.start(ids) })
 	t.lock.RLock()
-	t.index.lookUp(ids, e.space, e.numbers)
+	find.lookUp(&t.index, ids, e.space, e.numbers)
 	t.findPending(e)
 	t.lock.RUnlock()
 	if len(e.pending) == 0 {

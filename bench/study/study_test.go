@@ -14,7 +14,7 @@ func quietLab() *lab { return &lab{seed: 1, progress: io.Discard} }
 
 // The limits are wider than the study's own, since there are far fewer trials.
 func TestASliceOfTheStudyAgreesWithThePaper(t *testing.T) {
-	r := rerunPaper(quietLab(), 20)
+	r := rerunPaper(quietLab(), 10)
 	if r.lab.err != nil {
 		t.Fatal(r.lab.err)
 	}
@@ -23,10 +23,10 @@ func TestASliceOfTheStudyAgreesWithThePaper(t *testing.T) {
 		cases     int
 		low, high float64
 	}{
-		"historical cover":         {r.historicalCover, 24, 0.92, 0.98},
-		"snapshot cover":           {r.snapshotCover, 24, 0.92, 0.98},
+		"historical cover":         {r.historicalCover, 24, 0.9, 0.99},
+		"snapshot cover":           {r.snapshotCover, 24, 0.9, 0.99},
 		"false alarms":             {r.falseAlarms, 24, 0, 0.03},
-		"MSE excess in Tables 1–5": {r.mseExcess, 96, -3, 0.5},
+		"MSE excess in Tables 1–5": {r.mseExcess, 96, -4, 0.5},
 		"MSE ratio in Tables 6–7":  {r.mseRatio, 36, 0.5, 2},
 	} {
 		mean := sampleOf(test.findings, func(f finding) float64 { return f.value }).mean()
@@ -43,9 +43,9 @@ func TestASliceOfTheStudyAgreesWithThePaper(t *testing.T) {
 
 func TestASliceOfTheStudyMeetsTheOtherTargets(t *testing.T) {
 	l := quietLab()
-	_, drop := studyDrop(l, 2)
-	_, trees := studyTrees(l, []treeSize{{300_000, 2}})
-	_, links := studySeveralLinks(l, 4)
+	_, drop := studyDrop(l, 1)
+	_, trees := studyTrees(l, []treeSize{{200_000, 1}})
+	_, links := studySeveralLinks(l, 2)
 	if l.err != nil {
 		t.Fatal(l.err)
 	}

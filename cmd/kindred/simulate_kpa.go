@@ -31,6 +31,7 @@ func newSimulateKPACommand() *cobra.Command {
 otherwise is drawn by degree. Its target is drawn by degree; one from another
 group is kept with probability theta, and otherwise redrawn from the source's
 own group. The first few edges pair off the nodes that the graph starts from.
+The graph is undirected: only a new node's edge is sure to list its source first.
 
 Give any two of --edges, --span and --edges-per-day to date the edges. Growing a
 graph takes about 30 bytes of memory an edge.`,
@@ -43,7 +44,7 @@ graph takes about 30 bytes of memory an edge.`,
 			if err := f.completeModel(command); err != nil {
 				return usageError{err}
 			}
-			return f.write(command, f.model.Simulate)
+			return f.write(command, f.simulate)
 		},
 	}
 	flags := command.Flags()
@@ -57,6 +58,30 @@ graph takes about 30 bytes of memory an edge.`,
 	command.MarkFlagsRequiredTogether("gamma", "alpha")
 	command.MarkFlagsMutuallyExclusive("theta", "gamma")
 	return command
+}
+
+// simulate lists each pair of old nodes always the same way round. Hubs link to
+// each other again and again, and a run would take such rows in both directions
+// for a table that lists every edge twice.
+func (f *kpaFlags) simulate(seed uint64) (*kpa.Graph, error) {
+	graph, err := f.model.Simulate(seed)
+	if err != nil {
+		return nil, err
+	}
+	var newest uint32
+	for i, edge := range graph.Edges {
+		older, newer := min(edge.Source, edge.Target), max(edge.Source, edge.Target)
+		switch {
+		case newer > newest:
+			newest = newer
+		// Parity picks the way, so that old nodes are not always the targets.
+		case (older+newer)%2 == 0:
+			graph.Edges[i] = kpa.Edge{Source: older, Target: newer}
+		default:
+			graph.Edges[i] = kpa.Edge{Source: newer, Target: older}
+		}
+	}
+	return graph, nil
 }
 
 // completeModel fills in what no flag sets directly.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,6 +72,34 @@ func TestSimulateWritesTheSizesAndDatesAskedFor(t *testing.T) {
 	edges, nodes := simulatedRows(t, "tree --nodes 49 --start 2025-03-01 --span 2d")
 	if len(edges) != 48 || len(nodes) != 49 || edges[0][2] != "2025-03-01T00:00:00Z" || edges[47][2] != "2025-03-02T23:00:00Z" {
 		t.Errorf("got %d nodes and the edges %v", len(nodes), edges)
+	}
+}
+
+func TestARunKeepsEveryEdgeThatSimulateWrites(t *testing.T) {
+	for line, format := range map[string]string{
+		"kpa --edges 20000 --q 0":          "csv",
+		"kpa --edges 20000 --q 0.001":      "parquet",
+		"kpa --edges 20000 --span 90d":     "csv",
+		"tree --nodes 20001 --span 52w":    "parquet",
+		"tree --nodes 20001 --p 0.25,0.75": "csv",
+	} {
+		folder := t.TempDir()
+		if status, stderr := simulateInto(t, folder, line+" --format "+format); status != exitDone {
+			t.Fatalf("%s: exit %d: %s", line, status, stderr)
+		}
+		in := func(name string) string { return filepath.Join(folder, name) }
+		args := []string{"run", "--edges", in("edges." + format), "--nodes", in("nodes." + format), "--set", "results.to=" + in("runs.db"), "--json"}
+		var stdout, stderr strings.Builder
+		if status := execute(t.Context(), args, nil, &stdout, &stderr); status != exitDone {
+			t.Fatalf("%s: the run exits %d: %s", line, status, &stderr)
+		}
+		var result struct {
+			Input      struct{ Edges int }
+			Historical *struct{}
+		}
+		if err := json.Unmarshal([]byte(stdout.String()), &result); err != nil || result.Input.Edges != 20_000 || result.Historical == nil {
+			t.Errorf("%s: got %+v (%v), want 20,000 edges with a history", line, result, err)
+		}
 	}
 }
 

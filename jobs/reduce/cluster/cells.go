@@ -1,8 +1,11 @@
 package cluster
 
 import (
+	"context"
 	"fmt"
+	"strings"
 
+	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/spark"
 	"github.com/kindred/kindred/schemas"
 )
@@ -38,6 +41,40 @@ func (e *Engine) id(t *table, role schemas.Role) string {
     WHEN %[2]s RLIKE r'^([1-9]\d{15,18}\.0|\d(\.\d+)?[eE]\+\d\d?|#(N/A|REF!|VALUE!|NAME\?|NUM!|DIV/0!|NULL!))$' THEN %[4]s
     ELSE nullif(%[2]s, '') END`,
 		t.ref(role), text, 1<<53, raise(role, text, "was saved as a floating-point number or a spreadsheet's error; export the ids as text or integers"))
+}
+
+// idsQuery counts, for each end, the empty ids. In a text file it also finds the
+// least and the greatest id that is no number, if most are numbers.
+func (e *Engine) idsQuery() string {
+	columns := "count_if(@ IS NULL), string(NULL), string(NULL)"
+	if e.edges.delimited {
+		const word = "if(@ RLIKE '[^0-9]', @, NULL)"
+		columns = fmt.Sprintf("count_if(@ IS NULL), if(2 * count(%[1]s) < count(*), min(%[1]s), NULL), max(%[1]s)", word)
+	}
+	return fmt.Sprintf("SELECT %s,\n  %s\nFROM timed_edges WHERE %s", strings.ReplaceAll(columns, "@", "src"), strings.ReplaceAll(columns, "@", "dst"), e.inAnyCut())
+}
+
+// checkEdgeIDs refuses empty ids, and a word such as NA among numeric ones, which
+// would become one node with all their edges.
+func (e *Engine) checkEdgeIDs(ctx context.Context) error {
+	return e.query(ctx, e.idsQuery(), func(row spark.Row) error {
+		for end, role := range []schemas.Role{schemas.Source, schemas.Target} {
+			if err := checkEmptyIDs(role, row.Int(3*end)); err != nil {
+				return err
+			}
+			if least, greatest := row.Text(3*end+1), row.Text(3*end+2); least != "" && connectors.IsMissing(least) && connectors.IsMissing(greatest) {
+				return fault{fmt.Errorf("the id in %s is missing: %s stands among numbers; remove such rows", role, least)}
+			}
+		}
+		return nil
+	})
+}
+
+func checkEmptyIDs(role schemas.Role, rows int64) error {
+	if rows == 0 {
+		return nil
+	}
+	return fault{fmt.Errorf("the id in %s is empty in %s", role, rowCount(rows))}
 }
 
 // spelling is SQL for a label as it is written, which is empty if NULL.

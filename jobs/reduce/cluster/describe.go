@@ -54,7 +54,7 @@ func (e *Engine) assumeRows() (err error) {
 // script lists the statements of a run with one cut.
 func (e *Engine) script() []string {
 	const note = "-- A run puts its own labels, groups, zone offsets and growth steps in place of the examples below.\n"
-	edges := []string{e.edgeRows().String(), e.surveyQuery(), e.timedEdges().String(), e.emptyIDsQuery()}
+	edges := []string{e.edgeRows().String(), e.surveyQuery(), e.timedEdges().String(), e.idsQuery()}
 	var labels []string
 	if e.labelled() {
 		example := labelsView([]spelling{{text: exampleLabel, label: len(e.labels) - 1}})

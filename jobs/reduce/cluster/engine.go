@@ -16,7 +16,6 @@ import (
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/postgres"
-	"github.com/kindred/kindred/connectors/spark"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
@@ -132,13 +131,7 @@ func (e *Engine) readEdges(ctx context.Context) error {
 	if err := e.define(ctx, e.timedEdges()); err != nil {
 		return err
 	}
-	return e.query(ctx, e.emptyIDsQuery(), func(row spark.Row) error {
-		return errors.Join(e.edges.checkIDs(schemas.Source, row.Int(0)), e.edges.checkIDs(schemas.Target, row.Int(1)))
-	})
-}
-
-func (e *Engine) emptyIDsQuery() string {
-	return "SELECT count_if(src IS NULL), count_if(dst IS NULL) FROM timed_edges WHERE " + e.inAnyCut()
+	return e.checkEdgeIDs(ctx)
 }
 
 // Reduce implements [reduce.Engine].

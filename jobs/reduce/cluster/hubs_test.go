@@ -23,7 +23,7 @@ func TestNoTaskTakesAHubsRows(t *testing.T) {
 	spark, folder := sparktest.Shared(t), t.TempDir()
 	// Spark's thresholds, scaled down to the graph.
 	cluster.Tune(t, "autoBroadcastJoinThreshold=-1", "files.maxPartitionBytes=128k", "shuffle.partitions=12", "adaptive.skewJoin.skewedPartitionFactor=2",
-		"adaptive.skewJoin.skewedPartitionThresholdInBytes=64k", "adaptive.advisoryPartitionSizeInBytes=64k", "adaptive.coalescePartitions.minPartitionSize=1k")
+		"adaptive.skewJoin.skewedPartitionThresholdInBytes=64k", "adaptive.advisoryPartitionSizeInBytes=64k", "adaptive.coalescePartitions.enabled=false")
 	// Node 0 is the source of half of the edges, and node 1 the target of the rest.
 	const count, nodes = 60_000, 20_000
 	edges := writeText(t, filepath.Join(folder, "edges.csv"), lines("src,dst,ts", make([]edge, count), func(i int, _ edge) string {

@@ -117,7 +117,7 @@ func (e *Engine) fetchSpellings(ctx context.Context, from *table) (spellings []s
 	case len(spellings) == 0 && from == e.nodes:
 		return nil, from.empty()
 	}
-	return spellings, from.checkIDs(schemas.ID, emptyIDs)
+	return spellings, checkEmptyIDs(schemas.ID, emptyIDs)
 }
 
 // labelsView gives each spelling the number of its label.

@@ -51,6 +51,7 @@ func TestBadRowsFail(t *testing.T) {
 		"comment":           {edges: "# from,to / 1,2", set: "edges.header=false", want: "edges.comment"},
 		"no rows":           {edges: "src,dst", want: "there are no edges in it"},
 		"empty id":          {edges: "src,dst / a,b / c,", want: "the id in edges.target is empty in 1 row"},
+		"NA among numbers":  {edges: "src,dst / 1,2 / 3,NA / 4,5", want: "NA stands among numbers"},
 		"Latin-1":           {edges: "src,dst / \xe5,\xe6", want: "is not UTF-8 text"},
 		"spoilt id":         {edges: "src,dst / 1.23E+15,2", want: "edges.source: 1.23E+15 was saved as a floating-point number"},
 		"no resolution":     {edges: "src,dst,ts / a,b,1", want: "history.resolution"},

@@ -135,13 +135,6 @@ func (t *table) isRecord(places []string) []string {
 	return append(conditions, "NOT ("+strings.Join(alike, " AND ")+")")
 }
 
-func (t *table) checkIDs(role schemas.Role, empty int64) error {
-	if empty == 0 {
-		return nil
-	}
-	return fault{fmt.Errorf("the id in %s is empty in %s", role, rowCount(empty))}
-}
-
 func rowCount(rows int64) string {
 	if rows == 1 {
 		return "1 row"

@@ -45,12 +45,12 @@ func instantOffsets(zone *time.Location, first, last kpa.Tick) (found offsets) {
 
 // wallOffsets gives the offset that [connectors.TimeReader] takes off each
 // reading of the local clocks. It can change only where the clocks stood just
-// before or after they were set, or at that instant taken as a reading.
+// before or after they were set.
 func wallOffsets(rules connectors.TimeRules, first, last kpa.Tick) offsets {
 	instants := instantOffsets(rules.Zone, first, last)
 	found := offsets{values: instants.values[:1:1]}
 	for i, change := range instants.changes {
-		readings := []kpa.Tick{change, change + instants.values[i], change + instants.values[i+1]}
+		readings := []kpa.Tick{change + instants.values[i], change + instants.values[i+1]}
 		slices.Sort(readings)
 		for _, reading := range readings {
 			reader := connectors.TimeReader{Rules: rules}

@@ -58,11 +58,13 @@ func (t *table) names() (names []string) {
 
 var compression = regexp.MustCompile(`\.(gz|bz2|zst)$`)
 
+const listingQuery = `SELECT min(path), count(*), count_if(path NOT RLIKE '/[^/]+=[^/]*/[^/]+$'), count(DISTINCT size(split(path, '/'))) FROM `
+
 // listing describes the files of a source.
 type listing struct {
 	count  int64
 	format config.Format
-	// partitioned is set if each lies in a folder named key=value.
+	// partitioned is set if all lie at one depth, in folders named key=value.
 	partitioned bool
 }
 
@@ -71,8 +73,8 @@ func (e *Engine) listFiles(ctx context.Context, t *table, glob string) (files li
 		return files, err
 	}
 	var first string
-	err = e.query(ctx, `SELECT min(path), count(*), count_if(path NOT RLIKE '/[^/]+=[^/]*/[^/]+$') FROM `+t.view(), func(row spark.Row) error {
-		first, files.count, files.partitioned = row.Text(0), row.Int(1), row.Int(2) == 0
+	err = e.query(ctx, listingQuery+t.view(), func(row spark.Row) error {
+		first, files.count, files.partitioned = row.Text(0), row.Int(1), row.Int(2) == 0 && row.Int(3) == 1
 		return nil
 	})
 	switch extension := path.Ext(compression.ReplaceAllString(strings.ToLower(first), "")); {

@@ -141,8 +141,8 @@ GROUP BY id`
 		return view{name: "nodes", query: fmt.Sprintf(query, "", fmt.Sprintf(" WHERE label <> %d", noLabel))}
 	}
 	// Spark splits a hub's rows only in a join that shuffles both sides, so the
-	// nodes must not stay partitioned by id.
-	return view{"nodes", fmt.Sprintf(query, "REBALANCE, ", ""), cachedOnUse}
+	// nodes must not stay partitioned by id alone.
+	return view{"nodes", fmt.Sprintf(query, "REBALANCE(id, label), ", ""), cachedOnUse}
 }
 
 const labelCountsQuery = "SELECT bigint(label), bigint(since), count(*), count_if(label <> other) FROM nodes GROUP BY label, since"

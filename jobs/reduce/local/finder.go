@@ -2,6 +2,7 @@ package local
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/kindred/kindred/schemas"
 )
@@ -30,10 +31,7 @@ func (f *finder) recentSlot(key uint64) *slot {
 
 // lookUp sets numbers[row] for each row of a column.
 func (f *finder) lookUp(x *index, column *schemas.Column, space uint32, numbers []uint32) {
-	direct := x.direct
-	if space != 0 {
-		direct = 0
-	}
+	direct := x.directBound(space)
 	for first := 0; first < len(numbers); first += lookUpBlock {
 		end := min(first+lookUpBlock, len(numbers))
 		cells, block := column.Cells[first:end], numbers[first:end]
@@ -58,11 +56,7 @@ func numberThemselves(cells []schemas.Cell, direct schemas.Cell, numbers []uint3
 func (f *finder) recall(column *schemas.Column, cells []schemas.Cell, direct schemas.Cell, space uint32, numbers []uint32) (missed [lookUpBlock / 64]uint64) {
 	wanted := f.wanted[:len(cells)]
 	for row, cell := range cells {
-		if cell > schemas.MaxNumber {
-			wanted[row] = identifyText(column.Text(cell), space)
-		} else {
-			wanted[row].key, wanted[row].tag = uint64(cell), tagInteger^space
-		}
+		wanted[row].identify(column, cell, space)
 	}
 	for word := range (len(cells) + 63) / 64 {
 		first := 64 * word
@@ -89,8 +83,7 @@ func (f *finder) recallWord(wanted []slot, numbers []uint32) (missed uint64) {
 	return missed
 }
 
-// fetch numbers the rows that recall missed. It first touches all their slots in
-// a loop of independent loads, so that the processor has many misses in flight.
+// fetch numbers the rows that recall missed.
 func (f *finder) fetch(x *index, missed [lookUpBlock / 64]uint64, numbers []uint32) {
 	slots, count := x.slots, 0
 	for word, rest := range missed {
@@ -100,11 +93,7 @@ func (f *finder) fetch(x *index, missed [lookUpBlock / 64]uint64, numbers []uint
 			count++
 		}
 	}
-	var touched uint32
-	for _, place := range f.homes[:count] {
-		touched += slots[place].number + slots[min(place+2, len(slots)-1)].number
-	}
-	f.touched = touched
+	f.touch(slots, count)
 	for i, row := range f.rows[:count] {
 		wanted := &f.wanted[row]
 		wanted.number = x.seek(wanted, f.homes[i]).number
@@ -115,4 +104,40 @@ func (f *finder) fetch(x *index, missed [lookUpBlock / 64]uint64, numbers []uint
 			*f.recentSlot(found.key) = *found
 		}
 	}
+}
+
+// touch brings the slots at the homes into the cache, in a loop of independent
+// loads, so that the processor has many misses in flight.
+func (f *finder) touch(slots []slot, homes int) {
+	var touched uint32
+	for _, place := range f.homes[:homes] {
+		touched += slots[place].number + slots[min(place+2, len(slots)-1)].number
+	}
+	f.touched = touched
+}
+
+// insert is lookUp for some rows only, but adds what the index lacks. New texts
+// are numbered in the rows' order.
+func (f *finder) insert(x *index, column *schemas.Column, space uint32, rows []int, numbers []uint32) error {
+	direct := x.directBound(space)
+	for block := range slices.Chunk(rows, lookUpBlock) {
+		if err := x.makeRoom(len(block)); err != nil {
+			return err
+		}
+		count := 0
+		for i, row := range block {
+			if cell := column.Cells[row]; cell < direct {
+				numbers[row] = uint32(cell) + firstNumber
+			} else {
+				f.wanted[count].identify(column, cell, space)
+				f.rows[count], f.homes[count] = uint8(i), home(f.wanted[count].key, len(x.slots))
+				count++
+			}
+		}
+		f.touch(x.slots, count)
+		for i, inBlock := range f.rows[:count] {
+			numbers[block[inBlock]] = x.claim(&f.wanted[i], f.homes[i])
+		}
+	}
+	return nil
 }

@@ -50,16 +50,16 @@ func newIndex(direct schemas.Cell, expected int) index {
 	return index{direct: direct, slots: bulk.Make[slot](max(2*expected, 256)), next: uint32(direct) + firstNumber}
 }
 
-func identify(column *schemas.Column, cell schemas.Cell, space uint32) slot {
-	if cell > schemas.MaxNumber {
-		return identifyText(column.Text(cell), space)
+// identify makes the slot stand for a cell.
+func (s *slot) identify(column *schemas.Column, cell schemas.Cell, space uint32) {
+	if s.key, s.tag = uint64(cell), tagInteger^space; cell > schemas.MaxNumber {
+		s.identifyText(column, space)
 	}
-	return slot{key: uint64(cell), tag: tagInteger ^ space}
 }
 
-func identifyText(text []byte, space uint32) slot {
-	hash := xxh3.Hash128(text)
-	return slot{key: hash.Lo, tag: (uint32(hash.Hi)<<2 | tagText) ^ space}
+func (s *slot) identifyText(column *schemas.Column, space uint32) {
+	hash := xxh3.Hash128(column.Text(schemas.Cell(s.key)))
+	s.key, s.tag = hash.Lo, (uint32(hash.Hi)<<2|tagText)^space
 }
 
 // differs is 1 if two slots identify different texts, and else 0.
@@ -94,23 +94,34 @@ func (x *index) seek(wanted *slot, place int) *slot {
 
 var errTooManyNodes = errors.New("there are more than 4 billion nodes, the local engine's limit; " + useSpark)
 
-// insert returns the number of a text that lookUp did not find.
-func (x *index) insert(column *schemas.Column, row int, space uint32) (uint32, error) {
-	wanted := identify(column, column.Cells[row], space)
-	found := x.seek(&wanted, home(wanted.key, len(x.slots)))
-	if found.number != unknown {
-		return found.number, nil
+// makeRoom lets so many texts be claimed without moving any slot.
+func (x *index) makeRoom(texts int) error {
+	if int(x.next)+texts > maxNumber {
+		return errTooManyNodes
 	}
-	if x.next == maxNumber {
-		return unknown, errTooManyNodes
-	}
-	wanted.number = x.next
-	*found = wanted
-	x.next++
-	if x.used++; x.used > len(x.slots)/8*5 {
+	for x.used+texts > len(x.slots)/8*5 {
 		x.grow()
 	}
-	return wanted.number, nil
+	return nil
+}
+
+// claim returns a text's number, giving it one if it has none.
+func (x *index) claim(wanted *slot, place int) uint32 {
+	found := x.seek(wanted, place)
+	if found.number == unknown {
+		found.key, found.tag, found.number = wanted.key, wanted.tag, x.next
+		x.next++
+		x.used++
+	}
+	return found.number
+}
+
+// directBound is the bound under which the ids of one side number themselves.
+func (x *index) directBound(space uint32) schemas.Cell {
+	if space != 0 {
+		return 0
+	}
+	return x.direct
 }
 
 // grow keeps the slots' order, so it writes the new table from front to back.

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -73,32 +74,31 @@ func (t *labelTable) number(find *finder, batch *schemas.Batch, role schemas.Rol
 
 	t.lock.Lock()
 	defer t.lock.Unlock()
+	if err := find.insert(&t.index, column, 0, fresh, labels); err != nil {
+		return err
+	}
+	// Every new number gets its spelling, even after a fault, as other workers go on.
+	var fault error
 	for _, row := range fresh {
-		known, err := t.add(column, row)
-		if err != nil {
-			return fmt.Errorf("%s: %w", batch.Origin.Place(row), err)
+		if int(labels[row]) == len(t.spellings) {
+			if err := t.add(column.String(row)); err != nil && fault == nil {
+				fault = fmt.Errorf("%s: %w", batch.Origin.Place(row), err)
+			}
 		}
+		known := &t.spellings[labels[row]]
 		labels[row], known.since = known.label, min(known.since, cuts[row])
 	}
-	return nil
+	return fault
 }
 
-func (t *labelTable) add(column *schemas.Column, row int) (*spelling, error) {
-	number, err := t.index.insert(column, row, 0)
-	if err != nil || int(number) < len(t.spellings) {
-		return &t.spellings[number], err
-	}
-	text := column.String(row)
+func (t *labelTable) add(text string) error {
 	label := t.rules.Label(text)
 	if _, seen := t.numbers[label]; !seen {
 		t.numbers[label] = labelNumber(len(t.labels))
 		t.labels = append(t.labels, label)
 	}
 	t.spellings = append(t.spellings, spelling{text: text, label: t.numbers[label], since: never})
-	if err := reduce.CheckSpelling(text); err != nil {
-		return nil, err
-	}
-	return &t.spellings[number], t.rules.CheckCount(len(t.labels))
+	return cmp.Or(reduce.CheckSpelling(text), t.rules.CheckCount(len(t.labels)))
 }
 
 func (t *labelTable) text(label labelNumber) string {

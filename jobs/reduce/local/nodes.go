@@ -89,23 +89,22 @@ func (t *nodeTable) enter(find *finder, e *end) error {
 	}
 	ids := &e.batch.Columns[e.role]
 	t.started.Do(func() { t.start(ids) })
-	t.lock.RLock()
-	find.lookUp(&t.index, ids, e.space, e.numbers)
-	t.findPending(e)
-	t.lock.RUnlock()
-	if len(e.pending) == 0 {
+	if e.role == schemas.ID {
+		// Nearly every row of a node table is news.
+		for row := len(e.pending); row < len(e.numbers); row++ {
+			e.pending = append(e.pending, row)
+		}
+		e.pending = e.pending[:len(e.numbers)]
+	} else if t.findPending(find, e); len(e.pending) == 0 {
 		return nil
 	}
 
 	t.lock.Lock()
 	defer t.lock.Unlock()
+	if err := find.insert(&t.index, ids, e.space, e.pending, e.numbers); err != nil {
+		return err
+	}
 	for _, row := range e.pending {
-		if e.numbers[row] == unknown {
-			var err error
-			if e.numbers[row], err = t.index.insert(ids, row, e.space); err != nil {
-				return err
-			}
-		}
 		t.size = max(t.size, int(e.numbers[row])+1)
 		if e.labels != nil {
 			if err := t.label(e, row); err != nil {
@@ -116,13 +115,17 @@ func (t *nodeTable) enter(find *finder, e *end) error {
 	return nil
 }
 
-// findPending lists the rows that may tell the table something new.
-func (t *nodeTable) findPending(e *end) {
+// findPending numbers an edge end's known nodes, and lists the rows that may tell
+// the table something new.
+func (t *nodeTable) findPending(find *finder, e *end) {
+	t.lock.RLock()
+	defer t.lock.RUnlock()
+	find.lookUp(&t.index, &e.batch.Columns[e.role], e.space, e.numbers)
 	pending := e.pending[:0]
 	for row, node := range e.numbers {
 		switch {
 		case e.cuts[row] == never:
-		case e.labels != nil && e.labels[row] == noLabel && e.role != schemas.ID:
+		case e.labels != nil && e.labels[row] == noLabel:
 			e.numbers[row] = blank
 		case node == unknown || int(node) >= t.size:
 			pending = append(pending, row)

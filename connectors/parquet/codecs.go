@@ -10,6 +10,7 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/snappy"
 	"github.com/klauspost/compress/zstd"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
@@ -60,6 +61,15 @@ func (d *decompressor) expand(room, stored []byte, codec format.CompressionCodec
 func exactly(want, got int, err error) error {
 	if err == nil && got != want {
 		return errWrongSize
+	}
+	return err
+}
+
+// expandSnappy checks the size first, since Decode allocates whatever a block claims.
+func expandSnappy(page, stored []byte) error {
+	size, err := snappy.DecodedLen(stored)
+	if err = exactly(len(page), size, err); err == nil {
+		_, err = snappy.Decode(page, stored)
 	}
 	return err
 }

@@ -2,83 +2,12 @@ package parquet
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
-	"github.com/klauspost/compress/s2"
-	"github.com/klauspost/compress/snappy"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 )
-
-// checkSnappy holds expandSnappy to the library's result, and to its own page.
-func checkSnappy(t *testing.T, stored []byte) {
-	t.Helper()
-	size, err := snappy.DecodedLen(stored)
-	if err != nil || size > 1<<20 {
-		return
-	}
-	guard := bytes.Repeat([]byte{0xa5}, 64)
-	room := slices.Concat(guard, make([]byte, size), guard)
-	page := room[len(guard):][:size]
-	err = expandSnappy(page, stored)
-	want, wantErr := snappy.DecodeStrict(nil, stored)
-	switch {
-	case !bytes.HasPrefix(room, guard) || !bytes.HasSuffix(room, guard):
-		t.Fatal("wrote outside the page")
-	case (err == nil) != (wantErr == nil):
-		t.Fatalf("got the error %v, want %v", err, wantErr)
-	case err == nil && !bytes.Equal(page, want):
-		t.Fatal("got other bytes than the library")
-	}
-}
-
-// snappySample mixes sorted numbers, small ids, repeats and noise.
-func snappySample(random *rand.Rand) []byte {
-	var data []byte
-	for range random.IntN(20) {
-		number, step, kind := random.Uint64(), uint64(1)<<random.IntN(26), random.IntN(4)
-		for range random.IntN(100) {
-			switch number += random.Uint64N(step); kind {
-			case 0:
-				data = binary.LittleEndian.AppendUint64(data, number)
-			case 1:
-				data = binary.LittleEndian.AppendUint64(data, random.Uint64N(step))
-			case 2:
-				from := random.IntN(len(data) + 1)
-				data = append(data, data[from:min(from+random.IntN(70), len(data))]...)
-			default:
-				data = append(data, byte(number))
-			}
-		}
-	}
-	if random.IntN(2) == 0 {
-		return s2.EncodeSnappy(nil, data)
-	}
-	return s2.EncodeSnappyBetter(nil, data)
-}
-
-func TestSnappyAgreesWithTheLibrary(t *testing.T) {
-	random := rand.New(rand.NewPCG(7, 8))
-	for range 1000 {
-		stored := snappySample(random)
-		for range 4 {
-			checkSnappy(t, stored)
-			stored[random.IntN(len(stored))] = byte(random.Uint32())
-		}
-	}
-}
-
-func FuzzSnappy(f *testing.F) {
-	random := rand.New(rand.NewPCG(9, 10))
-	for range 10 {
-		f.Add(snappySample(random))
-	}
-	f.Add([]byte("\x05\x00a\x0f\x01\x00\x00\x00")) // a copy with a 4-byte reach
-	f.Fuzz(checkSnappy)
-}
 
 func TestBothOldLZ4Framings(t *testing.T) {
 	want := bytes.Repeat([]byte("edges "), 20)

@@ -71,8 +71,8 @@ func lackOfTables(record *Record) string {
 		return "it ran only --select " + record.Run.Selected + ", so some views would be empty"
 	case record.Result == nil || record.Result.Tuning == nil:
 		return "it has no tuning tables"
-	case record.Result.Input.Edges == 0:
-		return "it has no edges"
+	case record.Result.Input.ScoredEdges == 0:
+		return "it has no edges to score"
 	}
 	return ""
 }

@@ -31,7 +31,7 @@ func testJudge(t *testing.T, results config.Results) {
 		return true // Even so, a rejected run is not published.
 	})
 	edgeless := night("c", 3)
-	edgeless.Result.Input.Edges = 0
+	edgeless.Result.Input.ScoredEdges = 0
 	save(t, s, edgeless, always)
 
 	wantStates(t, s, "c rejected, b rejected, a complete*")

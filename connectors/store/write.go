@@ -38,8 +38,9 @@ func (s *Store) Begin(ctx context.Context, run *schemas.Run) error {
 // If there is a judge, it is called with the graph's published run, or nil,
 // while nobody else can change that. That run's result lacks the long lists:
 // the mixing matrix, the tuning pairs and labels, and each group's figures by
-// degree. The judge may change the record, and says whether to publish it. A
-// complete run that has no tables for the recommender is rejected instead.
+// degree. The judge may change the record, and says whether to publish it. If
+// it says so of a run that ran only selected steps, lacks the tuning step or
+// scored no edge, that run is rejected instead.
 //
 // Finish sets Run.Published, and Run.FinishedAt if it is nil.
 func (s *Store) Finish(ctx context.Context, record *Record, judge func(published *Record) (publish bool)) error {

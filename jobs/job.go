@@ -13,8 +13,6 @@ import (
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
-	"github.com/kindred/kindred/connectors/store"
-	"github.com/kindred/kindred/jobs/graph"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/jobs/reduce/cluster"
 	"github.com/kindred/kindred/jobs/reduce/local"
@@ -128,6 +126,10 @@ func (j *Job) checkPublishable() error {
 	return nil
 }
 
+func (j *Job) writesMetrics(settings *config.Config) bool {
+	return j.options.Publish && settings.Metrics != ""
+}
+
 // graphName falls back on the name of the config, table or file.
 func (j *Job) graphName(settings *config.Config) string {
 	stem := func(path string) string {
@@ -137,7 +139,9 @@ func (j *Job) graphName(settings *config.Config) string {
 		name, _, _ := strings.Cut(filepath.Base(path), ".")
 		return name
 	}
-	return cmp.Or(settings.Graph, stem(j.options.Settings.File), settings.Edges.Table, stem(settings.Edges.From), "graph")
+	name := cmp.Or(settings.Graph, stem(j.options.Settings.File), settings.Edges.Table, stem(settings.Edges.From), "graph")
+	// A file's name or a variable may hold any bytes; Postgres and Prometheus may not.
+	return strings.ToValidUTF8(name, "\uFFFD")
 }
 
 func (j *Job) engine(part batch) reduce.Engine {
@@ -150,37 +154,6 @@ func (j *Job) engine(part batch) reduce.Engine {
 		engine.Progress = j.options.Progress
 	}
 	return engine
-}
-
-// Preview is what a run would do.
-type Preview struct {
-	reduce.Description
-	Graph string
-	// Dates are the first and last --as-of day; empty without one.
-	FirstDate, LastDate string
-	Engine, Store       string
-	Steps               []string
-}
-
-// Preview opens the last date's sources and store, and writes nothing.
-func (j *Job) Preview(ctx context.Context) (preview Preview, err error) {
-	settings, day := j.last()
-	ctx, cancel := withTimeout(ctx, settings)
-	defer cancel()
-	preview = Preview{
-		Graph: j.graphName(settings), FirstDate: j.batches[0].dates[0].name, LastDate: day.name,
-		Engine: config.Redact(settings.Engine),
-	}
-	engine := j.engine(batch{settings, []date{day}})
-	var sourceErr, storeErr error
-	preview.Description, sourceErr = engine.Describe(ctx)
-	preview.Store, storeErr = store.Probe(ctx, settings.Results)
-
-	a := newAnalysis(settings, nil, 0)
-	preview.Steps = names(slices.DeleteFunc(graph.Plan(a.goals(j.options.Select)...), func(step *graph.Step) bool {
-		return !preview.HasTimes && (step == a.historical || step == a.changepoints)
-	}))
-	return preview, errors.Join(sourceErr, storeErr, engine.Close())
 }
 
 func withTimeout(ctx context.Context, settings *config.Config) (context.Context, context.CancelFunc) {

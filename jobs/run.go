@@ -24,17 +24,18 @@ func (j *Job) Run(ctx context.Context, done func(*schemas.Record) error) (err er
 	settings, _ := j.last()
 	ctx, cancel := withTimeout(ctx, settings)
 	defer cancel()
-	outcome := metrics.Outcome{Graph: settings.Graph, Started: time.Now()}
+	outcome := metrics.Outcome{Graph: j.graphName(settings), Started: time.Now()}
 	for _, part := range j.batches {
 		if err = j.runBatch(ctx, part, &outcome, done); err != nil {
 			break
 		}
 	}
-	if !j.options.Publish || settings.Metrics == "" {
+	if !j.writesMetrics(settings) {
 		return err
 	}
-	if err != nil && outcome.Run.Status != schemas.Interrupted {
-		outcome.Run.Status = schemas.Failed
+	// The job can end before its last run has a status of its own.
+	if err != nil && !outcome.Run.Published {
+		outcome.Run.Status = failureStatus(ctx)
 	}
 	return errors.Join(err, metrics.Write(settings.Metrics, &outcome))
 }
@@ -50,7 +51,7 @@ func (j *Job) runBatch(ctx context.Context, part batch, outcome *metrics.Outcome
 	}
 	from := &input{engine: j.engine(part)}
 	defer func() {
-		if j.options.Publish && part.settings.Metrics != "" {
+		if j.writesMetrics(part.settings) {
 			closing, cancel := lastWord(ctx)
 			defer cancel()
 			// If the store cannot say, the metrics keep the time that they have.
@@ -128,10 +129,9 @@ func (r *run) complete(ctx context.Context, a *analysis) error {
 	record, result := &r.record.Run, &a.result
 	result.RunID, result.Graph, result.AsOf = record.ID, record.Graph, record.AsOf
 	r.record.Result, record.Status, record.FinishedAt = result, schemas.Complete, new(time.Now().UTC())
-	warnings := result.Warnings
 	return r.store.Finish(ctx, r.record, func(published *schemas.Record) bool {
 		verdict := checks.Judge(checks.Candidate{Record: r.record, Cut: r.day.end, Publishing: r.publish}, published, &a.settings.Checks)
-		result.Checks, result.Warnings = verdict.Checks, append(warnings, verdict.Warnings...)
+		result.Checks, result.Warnings = verdict.Checks, append(result.Warnings, verdict.Warnings...)
 		if len(verdict.Faults) > 0 {
 			record.Status, record.Reason = schemas.Rejected, strings.Join(verdict.Faults, "; ")
 		}
@@ -143,10 +143,7 @@ func (r *run) complete(ctx context.Context, a *analysis) error {
 func (r *run) fail(ctx context.Context, cause error) error {
 	record := &r.record.Run
 	r.record.Result, record.Published = nil, false
-	record.Status, record.Reason, record.FinishedAt = schemas.Failed, storable(cause), new(time.Now().UTC())
-	if ctx.Err() != nil {
-		record.Status = schemas.Interrupted
-	}
+	record.Status, record.Reason, record.FinishedAt = failureStatus(ctx), storable(cause), new(time.Now().UTC())
 	slog.ErrorContext(ctx, "run finished", "status", record.Status, "reason", config.Redact(cause.Error()), "published", false)
 	closing, cancel := lastWord(ctx)
 	defer cancel()
@@ -156,13 +153,20 @@ func (r *run) fail(ctx context.Context, cause error) error {
 	return cause
 }
 
+func failureStatus(ctx context.Context) schemas.RunStatus {
+	if ctx.Err() != nil {
+		return schemas.Interrupted
+	}
+	return schemas.Failed
+}
+
 // storable words an error without a secret or a node's id.
 func storable(err error) string {
 	if conflict, ok := errors.AsType[reduce.ConflictError](err); ok {
 		conflict.Node = ""
 		err = conflict
 	}
-	return config.Redact(err.Error())
+	return config.Redact(schemas.WithoutQuote(err))
 }
 
 // stopped names the signal or timeout behind an error, which says more than

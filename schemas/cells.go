@@ -29,8 +29,8 @@ func (c *Column) AppendFloat(value float64, bits int) error {
 	case math.IsNaN(value):
 		c.Cells = append(c.Cells, Null)
 	case math.Abs(value) >= inexact:
-		return fmt.Errorf("%s is too large to be exact in %d-bit floating point; store the column as integers or text",
-			strconv.FormatFloat(value, 'g', -1, bits), bits)
+		text := strconv.FormatFloat(value, 'g', -1, bits)
+		return Quoting(text, fmt.Errorf("%s is too large to be exact in %d-bit floating point; store the column as integers or text", text, bits))
 	case float64(int64(value)) != value:
 		return fractionError(strconv.FormatFloat(value, 'g', -1, bits))
 	default:
@@ -62,7 +62,7 @@ func (c *Column) AppendDecimal(unscaled *big.Int, scale int) error {
 }
 
 func fractionError(value string) error {
-	return fmt.Errorf("%s is not a whole number; store the column as integers or text", value)
+	return Quoting(value, fmt.Errorf("%s is not a whole number; store the column as integers or text", value))
 }
 
 // AppendUUID adds a UUID in its canonical lower-case spelling.

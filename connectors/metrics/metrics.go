@@ -5,11 +5,13 @@ package metrics
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
+	"golang.org/x/sys/unix"
 
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
@@ -27,6 +29,14 @@ type Outcome struct {
 }
 
 const lastPublish = "last_publish_timestamp_seconds"
+
+// Check reports why [Write] could not make the file. It writes nothing.
+func Check(path string) error {
+	if err := unix.Access(filepath.Dir(path), unix.W_OK); err != nil {
+		return fmt.Errorf("metrics: cannot write in the folder of %s: %w", path, err)
+	}
+	return nil
+}
 
 // Write replaces the file in one step.
 func Write(path string, outcome *Outcome) error {

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/kindred/kindred/schemas"
 )
 
 const (
@@ -48,6 +50,7 @@ func (e transientError) Unwrap() error { return e.error }
 // The SQLSTATEs that matter here.
 const (
 	connectionClass       = "08"
+	dataClass             = "22"
 	serializationFailure  = "40001"
 	deadlockDetected      = "40P01"
 	insufficientPrivilege = "42501"
@@ -74,6 +77,10 @@ func (s *snapshot) explain(ctx context.Context, err error) error {
 	refusal, refused := errors.AsType[*pgconn.PgError](err)
 	switch {
 	case refused:
+		// A failed cast ends by quoting the value.
+		if _, value, quoted := strings.Cut(refusal.Message, `"`); quoted && strings.HasPrefix(refusal.Code, dataClass) {
+			err = schemas.Quoting(strings.TrimSuffix(value, `"`), err)
+		}
 		if cure := s.cure(refusal); cure != "" {
 			err = fmt.Errorf("%w; %s", err, cure)
 		}

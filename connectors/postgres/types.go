@@ -139,7 +139,7 @@ func addDecimal(column *schemas.Column, text []byte, isLabel bool) error {
 	case isLabel:
 		column.AppendText(text[:min(len(text), len(whole)+1+len(fraction))])
 	default:
-		return fmt.Errorf("the id %s is not a whole number", text)
+		return schemas.Quoting(string(text), fmt.Errorf("the id %s is not a whole number", text))
 	}
 	return nil
 }

@@ -2,11 +2,13 @@ package postgres_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/postgres/pgtest"
+	"github.com/kindred/kindred/schemas"
 )
 
 func TestTypes(t *testing.T) {
@@ -88,6 +90,15 @@ func TestTypes(t *testing.T) {
 	t.Run("a bad value is located", func(t *testing.T) {
 		query := "select i + (i = 9000)::int / 2.0 as src, i as dst from generate_series(1, 20000) i"
 		wantRefused(t, edgeQuery(url, query), `, row 9000: column "src"`)
+	})
+
+	t.Run("a bad id is kept out of the record", func(t *testing.T) {
+		for _, value := range []string{"876543.5", "'user876543'::text::int"} {
+			_, err := load(t.Context(), id(value))
+			if wantError(t, err, "876543"); err != nil && strings.Contains(schemas.WithoutQuote(err), "876543") {
+				t.Errorf("%s would be stored", schemas.WithoutQuote(err))
+			}
+		}
 	})
 
 	t.Run("another encoding", func(t *testing.T) {

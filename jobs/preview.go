@@ -1,0 +1,47 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/connectors/metrics"
+	"github.com/kindred/kindred/connectors/store"
+	"github.com/kindred/kindred/jobs/graph"
+	"github.com/kindred/kindred/jobs/reduce"
+)
+
+// Preview is what a run would do.
+type Preview struct {
+	reduce.Description
+	Graph string
+	// FirstDate and LastDate are those of --as-of; empty without it.
+	FirstDate, LastDate string
+	Engine, Store       string
+	Steps               []string
+}
+
+// Preview opens the last date's sources and store, and writes nothing.
+func (j *Job) Preview(ctx context.Context) (preview Preview, err error) {
+	settings, day := j.last()
+	ctx, cancel := withTimeout(ctx, settings)
+	defer cancel()
+	preview = Preview{
+		Graph: j.graphName(settings), FirstDate: j.batches[0].dates[0].name, LastDate: day.name,
+		Engine: config.Redact(settings.Engine),
+	}
+	engine := j.engine(batch{settings, []date{day}})
+	var sourceErr, storeErr, metricsErr error
+	preview.Description, sourceErr = engine.Describe(ctx)
+	preview.Store, storeErr = store.Probe(ctx, settings.Results)
+	if j.writesMetrics(settings) {
+		metricsErr = metrics.Check(settings.Metrics)
+	}
+
+	a := newAnalysis(settings, nil, 0)
+	preview.Steps = names(slices.DeleteFunc(graph.Plan(a.goals(j.options.Select)...), func(step *graph.Step) bool {
+		return !preview.HasTimes && (step == a.historical || step == a.changepoints)
+	}))
+	return preview, errors.Join(sourceErr, storeErr, metricsErr, engine.Close())
+}

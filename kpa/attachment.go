@@ -91,14 +91,7 @@ func FitAttachment(s *Summary) Attachment {
 		}
 		fit.Groups[k] = GroupAttachment{Name: group.Name, Ratios: degreeRatios(degrees)}
 	}
-	var degrees []DegreeCount
-	for _, entry := range mergedDegrees(s, s.Directed) {
-		if last := len(degrees) - 1; last >= 0 && degrees[last].Degree == entry.Degree {
-			degrees[last].Nodes += entry.Nodes
-		} else {
-			degrees = append(degrees, entry)
-		}
-	}
+	degrees := mergedDegrees(s, s.Directed)
 	fit.Ratios = degreeRatios(degrees)
 	fit.Bins = pooledRatios(fit.Ratios)
 	fit.fitForms(degrees, shift, s.Edges() == s.Nodes()-1)

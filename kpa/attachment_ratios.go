@@ -55,9 +55,6 @@ func pooledRatios(ratios []Ratio) []RatioBin {
 	return bins
 }
 
-// degreeBinRange undoes [DegreeBin].
-func degreeBinRange(bin int) (from, to int64) { return 1 << bin / 2, 1 << bin }
-
 // poolBin pools the ratios of the degrees [from, to). ΣN_>k counts each node
 // once for each of the g degrees of the bin that it has passed, so the terms
 // are not independent. With n nodes inside the bin, the delta method gives

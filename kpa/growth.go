@@ -1,9 +1,6 @@
 package kpa
 
-import (
-	"math/bits"
-	"sort"
-)
+import "sort"
 
 // GrowthStep says who gained edges during one stretch of the history. Degree
 // means in-degree if the graph is directed. Nodes first seen in this step or
@@ -21,9 +18,6 @@ type GrowthBin struct {
 	Gained int64 // the degree that they gain during the step
 }
 
-// DegreeBin is the doubling bin of a degree: 0 for 0, and b for [2^(b−1), 2^b).
-func DegreeBin(degree int64) int { return bits.Len64(uint64(degree)) }
-
 // StepEnds cuts the history at timestamp boundaries into steps that each add at
 // least 2% and at least 100 edges, and returns the row at which each ends. The
 // last step takes what is left, so later edges never move an earlier cut.
@@ -40,8 +34,7 @@ func (tl *Timeline) StepEnds() []int {
 				last++
 			}
 		}
-		later := tl.Times[last:]
-		end := last + sort.Search(len(later), func(i int) bool { return later[i] > later[0] })
+		end := endOfTie(tl.Times, last)
 		before += tl.EdgesIn(start, end)
 		ends = append(ends, end)
 		start = end

@@ -194,26 +194,3 @@ func (h *History) equalParts(from, to boundary, parts int64) []boundary {
 
 // momentAt spells out the time of a row.
 func (h *History) momentAt(row int) Moment { return h.timeline.Clock.Moment(h.timeline.Times[row]) }
-
-// firstOfTie returns the first row that has this row's time.
-func firstOfTie(times []Tick, row int) int {
-	reach := 1
-	for reach <= row && times[row-reach] == times[row] {
-		reach *= 2
-	}
-	from := max(row-reach+1, 0)
-	first, _ := slices.BinarySearch(times[from:row], times[row])
-	return from + first
-}
-
-// endOfTie returns the first row that is later than this one. Most ties are
-// short, so it looks nearby first.
-func endOfTie(times []Tick, row int) int {
-	reach := 1
-	for row+reach < len(times) && times[row+reach] == times[row] {
-		reach *= 2
-	}
-	from := row + reach/2 + 1
-	rest := times[from:min(row+reach, len(times))]
-	return from + sort.Search(len(rest), func(i int) bool { return rest[i] > times[row] })
-}

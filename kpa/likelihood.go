@@ -99,9 +99,6 @@ func logRatio(x, y, difference float64) float64 {
 	return math.Log(x / y)
 }
 
-// solverSteps is far more steps than any solver here needs.
-const solverSteps = 200
-
 // maximum returns the θ in [0, 1] that maximises ℓ. It is Newton's method on
 // 1/Σw − θ/C, which is concave, falling and nearly straight, so the steps from
 // θ = 1 never overshoot.
@@ -148,29 +145,24 @@ func (l likelihood) estimate(dispersion float64) Estimate {
 }
 
 // fallsBy returns the θ between best and limit at which ℓ is drop below its
-// maximum, or limit if it never falls so far.
+// maximum, or limit if it never falls so far. The search is in ±log θ, which
+// grows towards the limit and keeps the digits of a tiny θ.
 func (l likelihood) fallsBy(drop, best, limit, guess float64) float64 {
 	if l.gain(limit, best) >= -drop {
 		return limit
 	}
-	inside, outside, theta := best, limit, guess
-	for range solverSteps {
-		if !(min(inside, outside) < theta && theta < max(inside, outside)) {
-			theta = (inside + outside) / 2
-		}
-		excess := l.gain(theta, best) + drop
-		if math.Abs(excess) < 1e-10*drop || math.Abs(inside-outside) < 1e-15 {
-			return theta
-		}
-		if excess > 0 {
-			inside = theta
-		} else {
-			outside = theta
-		}
-		score, _ := l.slope(theta)
-		theta -= excess / score
+	if (guess-best)*(limit-guess) <= 0 {
+		guess = (best + limit) / 2
 	}
-	return inside
+	const tiniest = 1e-300
+	sign := math.Copysign(1, limit-best)
+	scaled := func(theta float64) float64 { return sign * math.Log(max(theta, tiniest)) }
+	excess := func(x float64) (value, fall float64) {
+		theta := math.Exp(sign * x)
+		score, _ := l.slope(theta)
+		return l.gain(theta, best) + drop, -sign * theta * score
+	}
+	return math.Exp(sign * fallingRoot(excess, scaled(best), scaled(limit), scaled(guess)))
 }
 
 // homophilyPValue tests θ = 1 by referring 2(ℓ(θ̂) − ℓ(1))/δ to ½χ²₀ + ½χ²₁.

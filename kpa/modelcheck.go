@@ -1,9 +1,7 @@
 package kpa
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mathext"
 )
@@ -92,42 +90,6 @@ func checkDegrees(group *Group, exponent *float64) []DegreeCheck {
 		checks = append(checks, check)
 	}
 	return checks
-}
-
-// doublingBins pools a histogram by [DegreeBin]. There is always a bin 0.
-func doublingBins(histogram []DegreeCount) []GrowthBin {
-	bins := make([]GrowthBin, 1)
-	for _, entry := range histogram {
-		b := DegreeBin(entry.Degree)
-		for len(bins) <= b {
-			bins = append(bins, GrowthBin{})
-		}
-		bins[b].Nodes += entry.Nodes
-		bins[b].Degree += entry.Nodes * entry.Degree
-	}
-	return bins
-}
-
-// mergedDegrees is the whole graph's histogram of degree or of in-degree.
-func mergedDegrees(s *Summary, inDegrees bool) []DegreeCount {
-	var entries []DegreeCount
-	for k := range s.Groups {
-		if inDegrees {
-			entries = append(entries, s.Groups[k].InDegrees...)
-		} else {
-			entries = append(entries, s.Groups[k].Degrees...)
-		}
-	}
-	slices.SortFunc(entries, func(a, b DegreeCount) int { return cmp.Compare(a.Degree, b.Degree) })
-	merged := entries[:0]
-	for _, entry := range entries {
-		if last := len(merged) - 1; last >= 0 && merged[last].Degree == entry.Degree {
-			merged[last].Nodes += entry.Nodes
-		} else {
-			merged = append(merged, entry)
-		}
-	}
-	return merged
 }
 
 // yuleTail is the share of nodes with at least this degree d under the

@@ -30,34 +30,6 @@ func newPairTable(directed bool, mixing [][]int64, degrees []int64, theta Estima
 	return t
 }
 
-// popularity is each group's degree, or its in-degree if the graph is directed.
-func popularity(directed bool, mixing [][]int64) []int64 {
-	if !directed {
-		return endsByGroup(mixing)
-	}
-	inDegrees := make([]int64, len(mixing))
-	for _, row := range mixing {
-		for l, edges := range row {
-			inDegrees[l] += edges
-		}
-	}
-	return inDegrees
-}
-
-// linksOf counts an undirected edge once from each end.
-func linksOf(directed bool, mixing [][]int64) [][]int64 {
-	if directed {
-		return mixing
-	}
-	links := newMixing(len(mixing))
-	for k, row := range links {
-		for l := range row {
-			row[l] = mixing[k][l] + mixing[l][k]
-		}
-	}
-	return links
-}
-
 func (t *pairTable) model(k, l int) float64 {
 	theta := *t.theta.Value
 	return theta*t.popular[l] + (1-theta)*float64(oneIf(k == l))

@@ -90,19 +90,10 @@ func (u CalendarUnit) around(t time.Time) (start, end time.Time) {
 	zone := t.Location()
 	switch u {
 	case Month:
-		return dayBegins(year, month, 1, zone), dayBegins(year, month+1, 1, zone)
+		return StartOfDay(year, month, 1, zone), StartOfDay(year, month+1, 1, zone)
 	case Week:
 		monday := day - (int(t.Weekday())+6)%7
-		return dayBegins(year, month, monday, zone), dayBegins(year, month, monday+7, zone)
+		return StartOfDay(year, month, monday, zone), StartOfDay(year, month, monday+7, zone)
 	}
-	return dayBegins(year, month, day, zone), dayBegins(year, month, day+1, zone)
-}
-
-// dayBegins is midnight or, where the clocks skip it, the moment that they jump.
-func dayBegins(year int, month time.Month, day int, zone *time.Location) time.Time {
-	midnight := time.Date(year, month, day, 0, 0, 0, 0, zone)
-	if midnight.Hour() > 12 {
-		_, midnight = midnight.ZoneBounds()
-	}
-	return midnight
+	return StartOfDay(year, month, day, zone), StartOfDay(year, month, day+1, zone)
 }

@@ -236,13 +236,6 @@ func (r *replay) addTerm(doubleDegree, tied, same int64) {
 	r.waiting += int(oneIf(same > 0))
 }
 
-func (tl *Timeline) edgesOf(row int) int64 {
-	if tl.Edges == nil {
-		return 1
-	}
-	return tl.Edges[row]
-}
-
 // oneIf compiles without a branch.
 func oneIf(condition bool) int64 {
 	if condition {

@@ -2,6 +2,9 @@ package kpa
 
 import "math"
 
+// solverSteps is far more steps than any solver here needs.
+const solverSteps = 200
+
 // fallingRoot finds where a function crosses zero from above in (low, high),
 // starting at x, by Newton steps that fall back on bisection. at gives the
 // function's value and how fast it falls.

@@ -62,18 +62,6 @@ func whyNoTheta(edges, activeGroups int64) string {
 	return ""
 }
 
-// endsByGroup counts each group's edge ends.
-func endsByGroup(mixing [][]int64) []int64 {
-	degrees := make([]int64, len(mixing))
-	for k, row := range mixing {
-		for l, edges := range row {
-			degrees[k] += edges
-			degrees[l] += edges
-		}
-	}
-	return degrees
-}
-
 func countPositive(counts []int64) (positive int64) {
 	for _, count := range counts {
 		positive += oneIf(count > 0)

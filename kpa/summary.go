@@ -32,12 +32,6 @@ type Group struct {
 	CrossSquares, CrossSame, SameSquares float64
 }
 
-// DegreeCount is one entry of a degree histogram.
-type DegreeCount struct {
-	Degree int64 `json:"degree"`
-	Nodes  int64 `json:"nodes"`
-}
-
 // Nodes counts the members that have an edge.
 func (g *Group) Nodes() (nodes int64) {
 	for _, entry := range g.Degrees {
@@ -65,9 +59,7 @@ func (s *Summary) Nodes() (nodes int64) {
 // Edges counts all edges, scored or not.
 func (s *Summary) Edges() (edges int64) {
 	for _, row := range s.Mixing {
-		for _, count := range row {
-			edges += count
-		}
+		edges += sumOf(row)
 	}
 	return edges
 }

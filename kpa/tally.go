@@ -1,10 +1,6 @@
 package kpa
 
-import (
-	"slices"
-
-	"github.com/kindred/kindred/kpa/bulk"
-)
+import "github.com/kindred/kindred/kpa/bulk"
 
 // tally counts edges by node and by pair of groups. Each worker has a share of
 // its own, since atomic counters would make hubs a bottleneck.
@@ -95,10 +91,7 @@ func (s *tallyShare) add(graph *Graph, edges []Edge, sources, targets []uint16) 
 
 func (t *tally) mixing() [][]int64 {
 	groups := len(t.graph.Groups)
-	mixing := make([][]int64, groups)
-	for k := range mixing {
-		mixing[k] = make([]int64, groups)
-	}
+	mixing := newMixing(groups)
 	for _, share := range t.shares {
 		for cell, edges := range share.cells[:groups*groups] {
 			k, l := cell/groups, cell%groups
@@ -173,41 +166,4 @@ func (t *tally) sumNodes(from, to int) []groupSums {
 		}
 	}
 	return groups
-}
-
-// degreeHistogram counts the common low degrees in place and lists the rest.
-type degreeHistogram struct {
-	low  [256]int64
-	high []uint64
-}
-
-func (h *degreeHistogram) add(degree uint64) {
-	if degree < uint64(len(h.low)) {
-		h.low[degree]++
-	} else {
-		h.high = append(h.high, degree)
-	}
-}
-
-func (h *degreeHistogram) merge(other *degreeHistogram) {
-	for degree, nodes := range other.low {
-		h.low[degree] += nodes
-	}
-	h.high = append(h.high, other.high...)
-}
-
-func (h *degreeHistogram) entries() (entries []DegreeCount) {
-	for degree, nodes := range h.low {
-		if nodes > 0 {
-			entries = append(entries, DegreeCount{int64(degree), nodes})
-		}
-	}
-	slices.Sort(h.high)
-	for i, degree := range h.high {
-		if i == 0 || degree != h.high[i-1] {
-			entries = append(entries, DegreeCount{Degree: int64(degree)})
-		}
-		entries[len(entries)-1].Nodes++
-	}
-	return entries
 }

@@ -1,6 +1,9 @@
 package kpa
 
-import "slices"
+import (
+	"slices"
+	"sort"
+)
 
 // Timeline is a graph's history by time and group, in columns sorted by time.
 // Rows that share a time are in no particular order, and neither are the two
@@ -26,17 +29,44 @@ func (tl *Timeline) Search(t Tick) int {
 }
 
 // EdgesIn counts the edges in rows [from, to).
-func (tl *Timeline) EdgesIn(from, to int) (edges int64) {
+func (tl *Timeline) EdgesIn(from, to int) int64 {
 	if tl.Edges == nil {
 		return int64(to - from)
 	}
-	for _, count := range tl.Edges[from:to] {
-		edges += count
-	}
-	return edges
+	return sumOf(tl.Edges[from:to])
 }
 
 // ScoredEdges counts the edges that the estimators score.
 func (tl *Timeline) ScoredEdges() int64 {
 	return tl.EdgesIn(tl.FirstScored, len(tl.Times))
+}
+
+func (tl *Timeline) edgesOf(row int) int64 {
+	if tl.Edges == nil {
+		return 1
+	}
+	return tl.Edges[row]
+}
+
+// firstOfTie returns the first row that has this row's time.
+func firstOfTie(times []Tick, row int) int {
+	reach := 1
+	for reach <= row && times[row-reach] == times[row] {
+		reach *= 2
+	}
+	from := max(row-reach+1, 0)
+	first, _ := slices.BinarySearch(times[from:row], times[row])
+	return from + first
+}
+
+// endOfTie returns the first row that is later than this one. Most ties are
+// short, so it looks nearby first.
+func endOfTie(times []Tick, row int) int {
+	reach := 1
+	for row+reach < len(times) && times[row+reach] == times[row] {
+		reach *= 2
+	}
+	from := row + reach/2 + 1
+	rest := times[from:min(row+reach, len(times))]
+	return from + sort.Search(len(rest), func(i int) bool { return rest[i] > times[row] })
 }

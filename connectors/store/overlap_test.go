@@ -27,14 +27,14 @@ type interrupter struct {
 	act func(*transaction)
 }
 
-func (i interrupter) insert(tx *transaction, table schemas.Table, record *Record) error {
+func (i interrupter) insert(tx *transaction, table schemas.Table, record *schemas.Record) error {
 	if table.Name == "tuning_degrees" {
 		i.act(tx)
 	}
 	return i.dialect.insert(tx, table, record)
 }
 
-func largeNight(id string, day, groups int) *Record {
+func largeNight(id string, day, groups int) *schemas.Record {
 	record := night(id, day)
 	record.Result.Tuning.Pairs = schemastest.Pairs(groups)
 	return record
@@ -52,7 +52,7 @@ func testSimultaneousRuns(t *testing.T, results config.Results) {
 			record := night(fmt.Sprint(day), day)
 			err = s.Begin(t.Context(), &record.Run)
 			record.Run.Status = schemas.Complete
-			return errors.Join(err, s.Finish(t.Context(), record, func(published *Record) bool {
+			return errors.Join(err, s.Finish(t.Context(), record, func(published *schemas.Record) bool {
 				if judging.Add(1) > 1 {
 					t.Error("two runs were judged at once")
 				}
@@ -115,7 +115,7 @@ func testSlowReader(t *testing.T, results config.Results) {
 func testCancelledWait(t *testing.T, results config.Results) {
 	s, waiting := mustOpen(t, results, Write), mustOpen(t, results, Write)
 	record := night("b", 2)
-	save(t, s, night("a", 1), func(*Record) bool {
+	save(t, s, night("a", 1), func(*schemas.Record) bool {
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()
 		if err := waiting.Finish(ctx, record, always); !errors.Is(err, context.DeadlineExceeded) {

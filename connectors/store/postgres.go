@@ -136,7 +136,7 @@ func (d postgresDialect) createSchema(tx *transaction) error {
 	return tx.exec("create schema " + d.quotedSchema())
 }
 
-func (d postgresDialect) insert(tx *transaction, table schemas.Table, record *Record) error {
+func (d postgresDialect) insert(tx *transaction, table schemas.Table, record *schemas.Record) error {
 	next, stop := iter.Pull(table.Rows(record))
 	defer stop()
 	row, more := next()

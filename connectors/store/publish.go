@@ -51,7 +51,7 @@ func (s *Store) Publish(ctx context.Context, ref string, accept bool) (change Sw
 	return change, err
 }
 
-func checkPublishable(record *Record, accept bool) error {
+func checkPublishable(record *schemas.Record, accept bool) error {
 	run := &record.Run
 	switch lack := lackOfTables(record); {
 	case run.Status != schemas.Complete && run.Status != schemas.Rejected:
@@ -65,7 +65,7 @@ func checkPublishable(record *Record, accept bool) error {
 }
 
 // lackOfTables says why a run would leave the recommender without tables, or is empty.
-func lackOfTables(record *Record) string {
+func lackOfTables(record *schemas.Record) string {
 	switch {
 	case record.Run.Selected != "":
 		return "it ran only --select " + record.Run.Selected + ", so some views would be empty"

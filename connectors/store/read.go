@@ -63,7 +63,7 @@ func (t *transaction) runs(clauses string, args ...any) ([]schemas.Run, error) {
 
 // Load reads one run. The reference is its id, a start or end of the id that no
 // other run shares, "latest", or "" for the latest run that has results.
-func (s *Store) Load(ctx context.Context, ref string) (record *Record, err error) {
+func (s *Store) Load(ctx context.Context, ref string) (record *schemas.Record, err error) {
 	err = s.transact(ctx, reading, func(tx *transaction) error {
 		record, err = tx.find(ref, s.focus)
 		return err
@@ -71,7 +71,7 @@ func (s *Store) Load(ctx context.Context, ref string) (record *Record, err error
 	return record, err
 }
 
-func (t *transaction) find(ref, graph string) (*Record, error) {
+func (t *transaction) find(ref, graph string) (*schemas.Record, error) {
 	id, err := t.resolve(ref, graph)
 	if err != nil {
 		return nil, err
@@ -117,12 +117,12 @@ func (t *transaction) resolve(ref, graph string) (id string, err error) {
 
 // record reads the one run that a where clause picks; nil if there is none.
 // Its result comes from the given column of documents.
-func (t *transaction) record(column, where, arg string) (*Record, error) {
+func (t *transaction) record(column, where, arg string) (*schemas.Record, error) {
 	runs, err := t.runs(where, arg)
 	if err != nil || len(runs) == 0 {
 		return nil, err
 	}
-	record := &Record{Run: runs[0]}
+	record := &schemas.Record{Run: runs[0]}
 	var document []byte
 	if err := t.row(`select `+column+` from documents where run_id = $1`, record.Run.ID).Scan(&document); err != nil {
 		return nil, err

@@ -15,9 +15,9 @@ import (
 
 func testJudge(t *testing.T, results config.Results) {
 	s := mustOpen(t, results, Write)
-	first := save(t, s, night("a", 1), func(published *Record) bool { return published == nil })
+	first := save(t, s, night("a", 1), func(published *schemas.Record) bool { return published == nil })
 	second := night("b", 2)
-	save(t, s, second, func(published *Record) bool {
+	save(t, s, second, func(published *schemas.Record) bool {
 		longLists := cmpopts.IgnoreTypes([]kpa.MixingCell{}, []kpa.DegreeCount{}, []kpa.GroupCheck{},
 			[]kpa.GroupAttachment{}, []kpa.TuningPair{}, []schemas.LabelGroup{})
 		if diff := cmp.Diff(first, published, longLists); diff != "" {
@@ -46,7 +46,7 @@ func testJudge(t *testing.T, results config.Results) {
 
 func testFailedRun(t *testing.T, results config.Results) {
 	s := mustOpen(t, results, Write)
-	record := &Record{Run: schemas.Run{ID: "a", Graph: "g", Status: schemas.Failed, Reason: "bad row \x00\xff", StartedAt: time.Now()}}
+	record := &schemas.Record{Run: schemas.Run{ID: "a", Graph: "g", Status: schemas.Failed, Reason: "bad row \x00\xff", StartedAt: time.Now()}}
 	must(t, s.Finish(t.Context(), record, nil))
 	loaded, err := s.Load(t.Context(), "latest")
 	must(t, err)
@@ -91,7 +91,7 @@ func testPublish(t *testing.T, results config.Results) {
 	rejected.Run.Status, rejected.Run.Reason, rejected.Result.Historical = schemas.Rejected, "a purge", nil
 	partial.Run.Selected = "tuning"
 	undated.Run.AsOf = nil
-	for _, record := range []*Record{first, rerun, rejected, undated} {
+	for _, record := range []*schemas.Record{first, rerun, rejected, undated} {
 		save(t, s, record, always)
 	}
 	save(t, s, partial, nil)
@@ -128,7 +128,7 @@ func testPublish(t *testing.T, results config.Results) {
 
 func testPrune(t *testing.T, results config.Results) {
 	s, reader := mustOpen(t, results, Write), newConsumer(t, results)
-	aged := func(id, graph string, days int) *Record {
+	aged := func(id, graph string, days int) *schemas.Record {
 		record := schemastest.Record(id, graph, "2027-01-01")
 		record.Run.StartedAt = time.Now().AddDate(0, 0, -days)
 		return record

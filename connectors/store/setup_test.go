@@ -76,15 +76,15 @@ func mustOpen(t testing.TB, results config.Results, access Access) *Store {
 	return s
 }
 
-func always(*Record) bool { return true }
+func always(*schemas.Record) bool { return true }
 
 // night is a run of the graph "follows" for a day of January 2027.
-func night(id string, day int) *Record {
+func night(id string, day int) *schemas.Record {
 	return schemastest.Record(id, "follows", fmt.Sprintf("2027-01-%02d", day))
 }
 
 // save takes a record through Begin and Finish.
-func save(t testing.TB, s *Store, record *Record, judge func(*Record) bool) *Record {
+func save(t testing.TB, s *Store, record *schemas.Record, judge func(*schemas.Record) bool) *schemas.Record {
 	t.Helper()
 	begun := record.Run
 	must(t, s.Begin(t.Context(), &begun))

@@ -145,7 +145,7 @@ func (sqliteDialect) hasSchema(tx *transaction) (bool, error) {
 func (sqliteDialect) createSchema(*transaction) error      { return nil }
 func (sqliteDialect) lockGraph(*transaction, string) error { return nil }
 
-func (sqliteDialect) insert(tx *transaction, table schemas.Table, record *Record) (err error) {
+func (sqliteDialect) insert(tx *transaction, table schemas.Table, record *schemas.Record) (err error) {
 	var full *sql.Stmt
 	var cells []any
 	for row := range table.Rows(record) {

@@ -63,7 +63,7 @@ type dialect interface {
 	// lockGraph waits until no other transaction can change what a graph has published.
 	lockGraph(tx *transaction, graph string) error
 	// insert writes a record's rows of one table, in bulk.
-	insert(tx *transaction, table schemas.Table, record *Record) error
+	insert(tx *transaction, table schemas.Table, record *schemas.Record) error
 	// advice says what might cure an error, or is empty.
 	advice(err error) string
 }

@@ -51,7 +51,7 @@ func spellRows(fields []schemas.Field, rows []schemas.Row) (lines []string) {
 	return lines
 }
 
-func wantViewsToShow(t *testing.T, reader consumer, record *Record) {
+func wantViewsToShow(t *testing.T, reader consumer, record *schemas.Record) {
 	t.Helper()
 	for _, table := range views() {
 		columns, got := reader.table("select * from current_"+table.Name+" where graph = $1", record.Run.Graph)
@@ -154,7 +154,7 @@ func testReranking(t *testing.T, results config.Results) {
 		(2, 'FR', 'ada', 'SE', 0, 10), (3, null, 'bo', 'FR', 9, 60)`)
 	reader.want(query, "1 bo 60, 1 di 50, 1 cy 16, 1 ada 10, 2 ada 10, 3 bo 60")
 
-	tuned := func(id, graph string, scale float64) *Record {
+	tuned := func(id, graph string, scale float64) *schemas.Record {
 		record := schemastest.Record(id, graph, "2027-01-01")
 		tuning := record.Result.Tuning
 		tuning.Groups = []schemas.LabelGroup{{Label: "FR", Group: "FR"}, {Label: "NO", Group: "nordics"}, {Label: "SE", Group: "nordics"}}

@@ -21,7 +21,7 @@ func (s *Store) Begin(ctx context.Context, run *schemas.Run) error {
 	run.Status, run.FinishedAt = schemas.Running, nil
 	holder := s.heartbeat.start(s.renewLeases)
 	return s.transact(ctx, writing, func(tx *transaction) error {
-		if err := tx.putRun(&Record{Run: *run}); err != nil {
+		if err := tx.putRun(&schemas.Record{Run: *run}); err != nil {
 			return err
 		}
 		if err := tx.takeLease(run.ID, holder); err != nil {
@@ -43,7 +43,7 @@ func (s *Store) Begin(ctx context.Context, run *schemas.Run) error {
 // scored no edge, that run is rejected instead.
 //
 // Finish sets Run.Published, and Run.FinishedAt if it is nil.
-func (s *Store) Finish(ctx context.Context, record *Record, judge func(published *Record) (publish bool)) error {
+func (s *Store) Finish(ctx context.Context, record *schemas.Record, judge func(published *schemas.Record) (publish bool)) error {
 	run := &record.Run
 	run.Published = false
 	publish := false
@@ -86,7 +86,7 @@ func (t *transaction) checkUnfinished(id string) error {
 	return fmt.Errorf("run %s is already stored as %s", id, status)
 }
 
-func (s *Store) putRecord(tx *transaction, record *Record) error {
+func (s *Store) putRecord(tx *transaction, record *schemas.Record) error {
 	if record.Run.FinishedAt == nil {
 		record.Run.FinishedAt = new(time.Now().UTC())
 	}
@@ -110,7 +110,7 @@ func (s *Store) putRecord(tx *transaction, record *Record) error {
 	return tx.exec(`delete from leases where run_id = $1`, record.Run.ID)
 }
 
-func (s *Store) putTables(tx *transaction, record *Record) error {
+func (s *Store) putTables(tx *transaction, record *schemas.Record) error {
 	for _, table := range schemas.ResultTables {
 		if err := s.dialect.insert(tx, table.Stored(), record); err != nil {
 			return fmt.Errorf("writing %s: %w", table.Name, err)
@@ -120,7 +120,7 @@ func (s *Store) putTables(tx *transaction, record *Record) error {
 }
 
 // putRun adds or replaces a run's row and its document.
-func (t *transaction) putRun(record *Record) error {
+func (t *transaction) putRun(record *schemas.Record) error {
 	var cells []any
 	for row := range schemas.RunsTable.Rows(record) {
 		cells = append(cells, row...)

@@ -28,7 +28,7 @@ func newCompareCommand() *cobra.Command {
 		Args: cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			return withStore(command, &settings, store.Read, func(s *store.Store) (err error) {
-				var records [2]*store.Record
+				var records [2]*schemas.Record
 				for i, ref := range args {
 					if records[i], err = s.Load(command.Context(), ref); err != nil {
 						return err

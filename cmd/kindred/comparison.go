@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -46,7 +45,7 @@ type movement struct {
 	Change *float64 `json:"change"`
 }
 
-func compareRuns(before, after *store.Record) *comparison {
+func compareRuns(before, after *schemas.Record) *comparison {
 	bothFound := before.Result != nil && after.Result != nil
 	moved := func(read func(*schemas.Result) []reading) []movement {
 		if !bothFound {

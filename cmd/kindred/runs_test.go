@@ -22,7 +22,7 @@ type storeFolder struct {
 	path string
 }
 
-func newStoreFolder(t *testing.T, records ...*store.Record) storeFolder {
+func newStoreFolder(t *testing.T, records ...*schemas.Record) storeFolder {
 	t.Helper()
 	folder := storeFolder{t, t.TempDir()}
 	folder.check(os.WriteFile(filepath.Join(folder.path, "c.yaml"), []byte("edges: {from: '${UNSET_DB}'}\nresults: {to: r.db}\n"), 0o600))
@@ -31,7 +31,7 @@ func newStoreFolder(t *testing.T, records ...*store.Record) storeFolder {
 		folder.check(err)
 		publish := record.Run.Published
 		record.Run.FinishedAt = new(record.Run.StartedAt.Add(2 * time.Second))
-		folder.check(s.Finish(t.Context(), record, func(*store.Record) bool { return publish }))
+		folder.check(s.Finish(t.Context(), record, func(*schemas.Record) bool { return publish }))
 		folder.check(s.Close())
 	}
 	return folder
@@ -77,7 +77,7 @@ func (f storeFolder) ids(line, want string) {
 }
 
 // fourNights are a published run, a rejected one, a partial one and a failed one.
-func fourNights() []*store.Record {
+func fourNights() []*schemas.Record {
 	good := schemastest.Record("n1-aaa", "follows", "2020-01-01")
 	good.Run.Published = true
 	good.Result.Warnings = []string{"<b> & é"}
@@ -87,7 +87,7 @@ func fourNights() []*store.Record {
 	partial.Run.Selected = "snapshot"
 	failed := schemastest.Record("n4-ddd", "follows", "2020-01-04")
 	failed.Run.Status, failed.Run.Reason, failed.Result = schemas.Failed, "bad row\n\x1b[2J", nil
-	return []*store.Record{good, rejected, partial, failed}
+	return []*schemas.Record{good, rejected, partial, failed}
 }
 
 func TestStoreCommandsCreateNoStore(t *testing.T) {
@@ -165,7 +165,7 @@ func TestAConfigsGraphSparesTheOthers(t *testing.T) {
 }
 
 func TestCompareCommand(t *testing.T) {
-	run := func(id string, edges int64, theta, multiplier float64, groups ...kpa.GroupTotals) *store.Record {
+	run := func(id string, edges int64, theta, multiplier float64, groups ...kpa.GroupTotals) *schemas.Record {
 		record := schemastest.Record(id, "follows", "2020-01-01")
 		record.Result = &schemas.Result{
 			Input: schemas.Input{Rows: edges, Edges: edges}, Groups: groups,

@@ -52,7 +52,7 @@ func newShowCommand() *cobra.Command {
 	return command
 }
 
-func needResults(record *store.Record) error {
+func needResults(record *schemas.Record) error {
 	if record.Result == nil {
 		return fmt.Errorf("run %s has no results: its status is %s", record.Run.ID, outcomeText(&record.Run))
 	}
@@ -79,7 +79,7 @@ func printStoredConfig(w io.Writer, run *schemas.Run) error {
 	return err
 }
 
-func printStoredRun(w io.Writer, record *store.Record) error {
+func printStoredRun(w io.Writer, record *schemas.Record) error {
 	run := &record.Run
 	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	if record.Result == nil {

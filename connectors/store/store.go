@@ -16,9 +16,6 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// Record is a run together with what it found.
-type Record = schemas.Record
-
 // Access says what [Open] may do to a store.
 type Access int
 

@@ -18,6 +18,7 @@ import (
 	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/jobs"
 	"github.com/kindred/kindred/jobs/reduce/cluster"
+	"github.com/kindred/kindred/schemas"
 )
 
 // site is a graph in files, and a store for its runs.
@@ -44,7 +45,7 @@ func (s site) publish(ctx context.Context, engine string) (result map[string]any
 	if err != nil {
 		return nil, err
 	}
-	err = job.Run(ctx, func(record *store.Record) error {
+	err = job.Run(ctx, func(record *schemas.Record) error {
 		record.Result.RunID, record.Result.Checks, record.Result.Input.Sources = "", nil, nil
 		text, err := json.Marshal(record.Result)
 		return errors.Join(err, json.Unmarshal(text, &result))

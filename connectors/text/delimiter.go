@@ -145,7 +145,18 @@ func (t trial) beats(earlier trial) bool {
 	if earlier.delimiter == '\t' {
 		return every(earlier.rows, 0, func(field string) bool { return strings.HasSuffix(field, string(t.delimiter)) })
 	}
-	return t.width > earlier.width
+	return t.width > earlier.width && !t.splitsProse(earlier)
+}
+
+// splitsProse reports whether the delimiter is only the punctuation within the
+// other trial's fields, as the comma is in "Lee, Ann;Ray, Bob".
+func (t trial) splitsProse(other trial) bool {
+	mark := string(t.delimiter)
+	return every(other.rows, 0, func(field string) bool { return strings.Count(field, mark) <= 1 }) &&
+		!slices.ContainsFunc(other.rows, func(row record) bool {
+			line := strings.Join(row.fields, "")
+			return strings.Count(line, mark) != strings.Count(line, mark+" ")
+		})
 }
 
 // splitsNumbersOf reports whether blanks part numeric ids that the other trial

@@ -135,7 +135,7 @@ func (j judge) findHeader(rows []record) (int, verdict, error) {
 		return 0, isData, nil
 	}
 	for at := 1; at < min(len(rows), mostTitles) && isTitle(rows[at-1], rows[at:]); at++ {
-		if !isTitle(rows[at], rows[at+1:]) || j.knows(rows[at].fields) {
+		if !isTitle(rows[at], rows[at+1:]) || j.knows(rows[at].fields) || headsNumbers(rows[at-1], rows[at], rows[at+1:]) {
 			if j.isRecognisable(rows[at], rows[at+1:]) && !j.knows(rows[0].fields[:rows[0].filled()]) {
 				return at, isHeader, nil
 			}
@@ -180,14 +180,26 @@ func (j judge) isRecognisable(header record, below []record) bool {
 }
 
 // isTitle reports whether a record cannot be data like the last of those below
-// it: it is narrower or wider, set apart, or has a word where they have numbers.
+// it: it has the shape of a title, or a word where they have numbers.
 func isTitle(row record, below []record) bool {
 	if len(below) == 0 || isNumber(row.fields[0]) {
 		return false
 	}
-	last := below[len(below)-1]
-	return len(row.fields) != len(last.fields) || count(row.fields[:min(2, len(row.fields))], isFilled) < 2 || below[0].line > row.endLine ||
-		isNumber(last.fields[0]) || strings.HasSuffix(row.fields[0], ":")
+	return hasTitleShape(row, below) || isNumber(below[len(below)-1].fields[0])
+}
+
+// hasTitleShape reports whether a record is narrower or wider than the last of
+// those below it, is set apart from them, or starts with a caption.
+func hasTitleShape(row record, below []record) bool {
+	return len(row.fields) != len(below[len(below)-1].fields) || count(row.fields[:min(2, len(row.fields))], isFilled) < 2 ||
+		below[0].line > row.endLine || strings.HasSuffix(row.fields[0], ":")
+}
+
+// headsNumbers reports whether a record stands between a title and numeric ids,
+// where it is no further title, whatever its names.
+func headsNumbers(above, row record, below []record) bool {
+	return len(below) > 0 && isNumber(below[0].fields[0]) && !hasTitleShape(row, below) &&
+		hasTitleShape(above, []record{row, below[len(below)-1]})
 }
 
 func (j judge) isSecondHeader(first, second record, below []record) bool {

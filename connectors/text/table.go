@@ -120,7 +120,14 @@ func (t *table) survey(request *connectors.Request, path string, h *head, first 
 // takeHeader names the columns. It returns the header, if it is a record, and
 // the rows of data.
 func (t *table) takeHeader(judge judge, h *head, rows []record, first *table) (*record, []record, error) {
+	ruled := false
+	if given := judge.request.Header; given == nil || *given {
+		rows, ruled = joinRule(rows)
+	}
 	at, found, err := judge.findHeader(rows)
+	if ruled {
+		at, found, err = 0, isHeader, nil
+	}
 	if first != nil && (err == nil || found == unclear) {
 		found, err = judge.reconsider(rows[at], found, first)
 	}
@@ -176,8 +183,9 @@ func (t *table) measure(request *connectors.Request, rows []record) {
 }
 
 var (
-	dateField  = regexp.MustCompile(`^\d+[-/.]\d+[-/.]\d+$`)
-	clockField = regexp.MustCompile(`^\d\d?:\d\d`)
+	startsWithDate = regexp.MustCompile(`^((19|20)\d\d[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d)($|[ T])`)
+	dateField      = regexp.MustCompile(`^\d+[-/.]\d+[-/.]\d+$`)
+	clockField     = regexp.MustCompile(`^\d\d?:\d\d`)
 )
 
 func (t *table) chooseColumns(request *connectors.Request, rows []record, first *table) (err error) {
@@ -196,6 +204,9 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, first 
 	} else if err != nil {
 		return err
 	}
+	if err := t.refuseUnlikelyEnds(request, rows); err != nil {
+		return err
+	}
 	t.report.Notes = append(t.report.Notes, notes...)
 	if column := t.layout[schemas.Time]; t.dialect.delimiter == blanks && column >= 0 && column+1 < t.columns.Count && len(rows) > 0 &&
 		every(rows[:1], column, dateField.MatchString) && every(rows[:1], column+1, clockField.MatchString) {
@@ -209,6 +220,27 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, first 
 		return t.matchFirst(first)
 	}
 	return nil
+}
+
+// refuseUnlikelyEnds stops where the first two columns of a wider file would be
+// taken by position, but hold a date or, as in "a -> b", the kind of link.
+func (t *table) refuseUnlikelyEnds(request *connectors.Request, rows []record) error {
+	const fewestRows = 3
+	if t.of != connectors.OfEdges || t.columns.Names != nil || t.columns.Count < 3 || request.Names(schemas.Source) || request.Names(schemas.Target) ||
+		t.layout[schemas.Source] != 0 || len(rows) < fewestRows || len(rows[0].fields) < 3 {
+		return nil
+	}
+	first, cause := rows[0].fields, ""
+	switch {
+	case every(rows, 0, startsWithDate.MatchString):
+		cause = "column 1 holds dates"
+	case !slices.Contains(t.layout[:], 2) && !isCode(first[1]) && isValue(first[0]) == isValue(first[2]) &&
+		every(rows, 1, func(field string) bool { return field == first[1] }):
+		cause = fmt.Sprintf("column 2 is %.40q in each of the first rows", first[1])
+	default:
+		return nil
+	}
+	return fmt.Errorf("%s: %s, so the first two columns may not be the edge's ends; set edges.source and edges.target to their positions", t.name, cause)
 }
 
 // matchFirst refuses a file that is not of the same kind as the first.

@@ -29,8 +29,8 @@ func newScreen(names []string) *screen {
 
 func (s *screen) suspects(first byte, length int) bool { return s[first]>>(uint(length)%32)&1 != 0 }
 
-// vet decides on a record that is not plain. Empty records and repeats of the
-// header are no rows.
+// vet decides on a record that is not plain. Empty records, a count of the rows
+// and repeats of the header are no rows.
 func (p *parser) vet(record []span) (isRow bool, err error) {
 	filled := len(record)
 	for filled > 0 && record[filled-1].from == record[filled-1].to {
@@ -39,6 +39,8 @@ func (p *parser) vet(record []span) (isRow bool, err error) {
 	table := p.table
 	switch {
 	case filled == 0:
+		return false, nil
+	case len(record) == 1 && table.width > 1 && rowCount.Match(p.bytes(record[0])):
 		return false, nil
 	case len(record) < table.columns.Count || filled > table.width:
 		return false, table.widthError(len(record))

@@ -166,7 +166,7 @@ func readZone(text []byte) (offset int, ok bool) {
 // dateLayouts are the other spellings of a day that can be read in one way only,
 // after commas are dropped.
 var dateLayouts = []string{
-	"2006-1-2", "2006/1/2", "2006.1.2", "2006-Jan-2", "2006 Jan 2",
+	"2006-1-2", "2006/1/2", "2006.1.2", "2006-Jan-2", "2006 Jan 2", "2006年1月2日", "2006년 1월 2일",
 	"2 Jan 2006", "2 January 2006", "2-Jan-2006", "2/Jan/2006", "2Jan2006", "2. Jan 2006", "2. January 2006",
 	"Jan 2 2006", "January 2 2006", "Jan. 2 2006", "Jan-2-2006",
 	"Mon 2 Jan 2006", "Monday 2 January 2006", "Mon Jan 2 2006", "Monday January 2 2006",

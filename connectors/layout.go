@@ -3,6 +3,7 @@ package connectors
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -112,9 +113,16 @@ func (r *Request) Choose(name string, columns Columns) (Layout, schemas.SourceRe
 			report.Unused = append(report.Unused, columns.Name(column))
 		}
 	}
+	if i := slices.IndexFunc(report.Unused, timeLike.MatchString); i >= 0 && r.Of == OfEdges && r.Wanted[schemas.Time] == "" && !layout.Has(schemas.Time) {
+		report.Notes = append(report.Notes, fmt.Sprintf("No times were read. If the column %.80q holds them, name it with --time or edges.time.", report.Unused[i]))
+	}
 	report.Unused = abridge(report.Unused)
 	return layout, report, nil
 }
+
+// timeLike matches names such as followed_at and eventTime, which are too loose
+// to choose a column by.
+var timeLike = regexp.MustCompile(`(?i:time|(^|[_ ])date|date$|since|year|^day$|[_ ](at|on|ts)$)|[a-z]At$`)
 
 // ChooseLabelList is Choose for nodes that come as a lone column of labels. The
 // source numbers the rows to give the ids, so both roles have that column.
@@ -273,9 +281,20 @@ func (c Columns) fillByPosition(layout *Layout, required [2]schemas.Role) error 
 			free++
 		}
 		if free >= c.Count || c.Names != nil && c.Count != 2 {
-			return fmt.Errorf("cannot tell which column to use: set %s and %s", required[0], required[1])
+			return unsetError(*layout, required)
 		}
 		layout[role] = free
 	}
 	return nil
+}
+
+// unsetError names the required roles that still lack a column.
+func unsetError(layout Layout, required [2]schemas.Role) error {
+	var settings, flags []string
+	for _, role := range required {
+		if !layout.Has(role) {
+			settings, flags = append(settings, role.String()), append(flags, fmt.Sprintf("--set %s=COLUMN", role))
+		}
+	}
+	return fmt.Errorf("cannot tell which column to use: set %s in a config, or pass %s", strings.Join(settings, " and "), strings.Join(flags, " "))
 }

@@ -27,6 +27,7 @@ func TestChoose(t *testing.T) {
 		{"two columns, label first", nodes(wanted{}), "Country,user_name", "user_name,Country"},
 		{"two columns, countries as nodes", nodes(wanted{}), "country,region", "country,region"},
 		{"unknown names", edges(wanted{}), "id,a,b,created_at", "the columns are id, a, b, created_at"},
+		{"only the label unknown", nodes(wanted{}), "id,name,country", "set nodes.group in a config, or pass --set nodes.group=COLUMN;"},
 		{"no header", edges(wanted{}), ",,", "column 1,column 2"},
 		{"no header, time first", edges(wanted{schemas.Time: "1"}), ",,", "column 2,column 3,column 1"},
 		{"from the end", nodes(wanted{schemas.Group: "-1"}), ",,,", "column 1,column 4"},
@@ -72,5 +73,16 @@ func TestChooseReportsWhatWasInferred(t *testing.T) {
 	want := []schemas.ColumnUse{{Setting: "nodes.id", Column: "column 1", Inferred: true}, {Setting: "nodes.group", Column: "column 1002"}}
 	if err != nil || !slices.Equal(report.Columns, want) || report.Unused[len(report.Unused)-1] != "970 more" {
 		t.Errorf("got %+v, %v", report, err)
+	}
+}
+
+func TestChoosePointsOutAnUnusedTime(t *testing.T) {
+	columns := Columns{Names: []string{"src", "dst", "format", "followed_at"}, Count: 4}
+	for time, want := range map[string]bool{"": true, "none": false, "format": false} {
+		request := Request{Of: OfEdges, Wanted: [schemas.Roles]string{schemas.Time: time}}
+		_, report, err := request.Choose("follows", columns)
+		if got := strings.Contains(strings.Join(report.Notes, ""), `"followed_at"`); err != nil || got != want {
+			t.Errorf("with the time %q: got %q, %v", time, report.Notes, err)
+		}
 	}
 }

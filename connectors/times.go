@@ -41,7 +41,7 @@ func (r *TimeReader) Whole(number int64) error {
 		return r.formatted(strconv.AppendInt(nil, number, 10))
 	}
 	if r.Rules.Unit != 0 {
-		return r.Instant(number, r.Rules.Unit)
+		return r.sinceEpoch(number)
 	}
 	if kpa.Tick(number) == schemas.NoTime {
 		return fmt.Errorf("the time %d is out of range", number)
@@ -65,12 +65,20 @@ func (r *TimeReader) Fraction(number float64) error {
 	case r.Rules.Unit == 0:
 		return r.add(kpa.FractionTick(number), kpa.Fractions)
 	default:
-		if err := r.Instant(int64(whole), r.Rules.Unit); err != nil {
+		if err := r.sinceEpoch(int64(whole)); err != nil {
 			return err
 		}
 		r.Column.Ticks[len(r.Column.Ticks)-1] += kpa.Tick(math.Round(part * float64(r.Rules.Unit)))
 		return nil
 	}
+}
+
+// sinceEpoch adds a number of the configured unit.
+func (r *TimeReader) sinceEpoch(number int64) error {
+	if !fitsTick(number, r.Rules.Unit) {
+		return fmt.Errorf("the time (%d × %v after 1970) is %s; check edges.time_unit", number, r.Rules.Unit, outOfRange)
+	}
+	return r.Instant(number, r.Rules.Unit)
 }
 
 // maxTick leaves room to add a fraction of a unit or a zone's offset.
@@ -108,7 +116,8 @@ func fitsTick(count int64, unit time.Duration) bool {
 const outOfRange = "outside the years 1678 to 2261"
 
 func rangeError(count int64, unit time.Duration) error {
-	return fmt.Errorf("the time (%d × %v after 1970) is %s; for numbers, check edges.time_unit", count, unit, outOfRange)
+	const secondsPerYear = 365.2425 * secondsPerDay
+	return fmt.Errorf("the time is in about the year %.0f, %s", 1970+float64(count)*unit.Seconds()/secondsPerYear, outOfRange)
 }
 
 func (r *TimeReader) add(tick kpa.Tick, scale kpa.Scale) error {

@@ -62,7 +62,7 @@ func TestTimeSpellings(t *testing.T) {
 			"Tue, 05 Mar 2024 13:04:05 GMT", "Tue Mar  5 14:04:05 2024", "Tue Mar 05 13:04:05 +0000 2024",
 			"Tue Mar 05 2024 14:04:05 GMT+0100 (Central European Standard Time)",
 		},
-		"2024-06-30T22:00:00Z":           {"2024-07-01", "2024.07.01", "2024/7/1", "1 July 2024", "Jul 1, 2024", "2024-07-01 12:00 AM", "2024-06-30 24:00"},
+		"2024-06-30T22:00:00Z":           {"2024-07-01", "2024.07.01", "2024/7/1", "1 July 2024", "Jul 1, 2024", "2024年7月1日", "2024년 7월 1일", "2024-07-01 12:00 AM", "2024-06-30 24:00"},
 		"1969-12-31T23:59:59.123456789Z": {"1969-12-31T23:59:59.123456789999Z", "1969-12-31T23:59:59,123456789Z"},
 		"2000-02-29T00:00:00Z":           {"2000-02-29T00:00Z"},
 		"7":                              {"7", "007", "+7", "7.0", "7,0", "0.7e1"},
@@ -175,4 +175,17 @@ func FuzzTimeText(f *testing.F) {
 			t.Fatalf("%q gives %d, want %d", text, reader.Column.Ticks[0], want.UnixNano())
 		}
 	})
+}
+
+func TestOnlyNumbersOutOfRangeBlameTheUnit(t *testing.T) {
+	reader := TimeReader{Rules: TimeRules{Unit: time.Second}}
+	if err := reader.Whole(1_700_000_000_000); err == nil || !strings.Contains(err.Error(), "edges.time_unit") {
+		t.Errorf("a number: got %v", err)
+	}
+	year3000 := time.Date(3000, 1, 1, 0, 0, 0, 0, time.UTC).UnixMicro()
+	for _, err := range []error{reader.Instant(year3000, time.Microsecond), reader.WallClock(year3000, time.Microsecond)} {
+		if err == nil || !strings.Contains(err.Error(), "year 3000") || strings.Contains(err.Error(), "time_unit") {
+			t.Errorf("a timestamp: got %v", err)
+		}
+	}
 }

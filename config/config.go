@@ -20,7 +20,7 @@ type Config struct {
 	Engine      string   `key:"engine" default:"local" doc:"local, or sc://host:15002 for Spark Connect."`
 	Timeout     Duration `key:"timeout" doc:"Stop a run that takes longer than this."`
 	MemoryLimit Bytes    `key:"memory_limit" doc:"Stop a run that needs more memory than this. The default is the container's or the machine's."`
-	Metrics     string   `key:"metrics" path:"true" doc:"A file that --publish runs write Prometheus metrics to."`
+	Metrics     string   `key:"metrics" path:"true" doc:"A .prom file that --publish runs write Prometheus metrics to."`
 }
 
 // Source says where rows are and how they are written.

@@ -122,6 +122,9 @@ func TestFaultsNameThePlaceAndTheCause(t *testing.T) {
 		{"edges: {from: 'host=h password=secret'}", "must be a file"},
 		{edges + "nodes: {from: 'postgres://h/d', table: t, conflicts: first}", "DISTINCT ON"},
 		{"edges: {from: e.csv, source_group: a}", "set both"},
+		{edges + "metrics: e.csv", "must end in .prom"},
+		{"edges:\n\tfrom: e.csv", "not tabs"},
+		{"edges:\n  time_format: %d/%m/%Y", "single quotes"},
 		{"", "no edges to read"},
 	} {
 		_, err := load(config.Options{File: write(t, test.yaml)}, "")

@@ -48,6 +48,7 @@ func (c *Config) validate() error {
 	found.when(c.Checks.MaxUnlabelled > 1, "checks.max_unlabelled is a share, from 0 to 1")
 	found.when(c.Checks.MaxGroupShift > 1, "checks.max_group_shift is a share, from 0 to 1")
 	found.when(c.Checks.MaxThetaShift > 1, "checks.max_theta_shift must be from 0 to 1")
+	found.when(c.Metrics != "" && !strings.HasSuffix(c.Metrics, ".prom"), "metrics must end in .prom, as the node exporter requires; each run replaces that file")
 	return errors.Join(append(found, c.Results.validate())...)
 }
 

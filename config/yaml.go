@@ -18,6 +18,9 @@ type fileCodec struct {
 	name, folder string
 }
 
+// syntaxAdvice covers the usual slips, none of which the parser's errors name.
+const syntaxAdvice = `indent with plain spaces, not tabs, and put single quotes around a value such as '%d/%m/%Y', ',', '${VAR}' or 'C:\data'`
+
 func (fileCodec) Encode(map[string]any) ([]byte, error) { return nil, errors.ErrUnsupported }
 
 func (c fileCodec) Decode(data []byte, into map[string]any) error {
@@ -26,7 +29,7 @@ func (c fileCodec) Decode(data []byte, into map[string]any) error {
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 		return nil
 	} else if err != nil {
-		return fmt.Errorf("%s: %w", c.name, err)
+		return fmt.Errorf("%s: %w; %s", c.name, err, syntaxAdvice)
 	}
 	if err := decoder.Decode(&another); !errors.Is(err, io.EOF) && (err != nil || !isNull(another.Content[0])) {
 		return fmt.Errorf("%s: holds more than one YAML document", c.name)

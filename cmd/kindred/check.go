@@ -22,7 +22,7 @@ their columns and tries the store. It reads only the first rows, and writes noth
 		Example: `  kindred check -c prod.yaml
   kindred check --edges follows.csv --nodes users.csv
   kindred check -c spark.yaml --sql`,
-		Args: cobra.NoArgs,
+		Args: noFileArguments,
 		RunE: func(command *cobra.Command, _ []string) error {
 			// A config with dated paths is checked as tonight's run would read it.
 			if document, err := config.Read(flags.Options); err == nil && document.UsesAsOf() && !command.Flags().Changed("as-of") {

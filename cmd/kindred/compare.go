@@ -25,7 +25,7 @@ func newCompareCommand() *cobra.Command {
 		Long:  "Show what moved from the first run to the second, and which settings differed." + runHelp,
 		Example: `  kindred compare a1b2c3 latest -c prod.yaml
   kindred compare a1b2c3 d4e5f6 --json | jq .settings`,
-		Args: cobra.ExactArgs(2),
+		Args: needsRuns(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			return withStore(command, &settings, store.Read, func(s *store.Store) (err error) {
 				var records [2]*schemas.Record

@@ -43,6 +43,16 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	}
 }
 
+func TestTheReadmeQuotesTheQuickstart(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	must(t, err)
+	quoted := regexp.MustCompile("(?s)```text\n(.*?)```").FindSubmatch(readme)[1]
+	got := runKindred(t, "run", "-c", "../../examples/quickstart.yaml", "--set", "results.to="+filepath.Join(t.TempDir(), "k.db"))
+	if !strings.Contains(got.stdout, string(quoted)) {
+		t.Errorf("the README quotes\n%sbut the command prints\n%s", quoted, got.stdout)
+	}
+}
+
 func TestEveryCommandHasExamplesThatUseItsFlags(t *testing.T) {
 	root := newRootCommand(new(bool))
 	flags := regexp.MustCompile(` --([a-z-]+)`)

@@ -41,6 +41,9 @@ func (f *jobFlags) register(command *cobra.Command) {
 }
 
 func (f *jobFlags) job(command *cobra.Command) (*jobs.Job, error) {
+	for i, step := range f.selected {
+		f.selected[i] = strings.TrimSpace(step)
+	}
 	options := jobs.Options{
 		Settings: f.Options, AsOf: f.asOf, Select: f.selected, Publish: f.publish,
 		Version: version(), Stdin: command.InOrStdin(),
@@ -64,6 +67,14 @@ func (f *jobFlags) job(command *cobra.Command) (*jobs.Job, error) {
 		return nil, usageError{err}
 	}
 	return job, nil
+}
+
+// noFileArguments answers the likeliest first try, "kindred run edges.csv".
+func noFileArguments(_ *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return fmt.Errorf("%q needs a flag before it: --edges, --nodes, or -c for a config; put quotes around a glob", args[0])
+	}
+	return nil
 }
 
 // asUsage marks a setting that turned out not to fit the input.

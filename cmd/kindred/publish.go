@@ -23,7 +23,7 @@ complete run that has tuning tables will do, so this is also the way to roll
 back. No data check is made again.` + runHelp,
 		Example: `  kindred publish a1b2c3 -c prod.yaml
   kindred publish a1b2c3 -c prod.yaml --accept    # rejected, but the change is real`,
-		Args: cobra.ExactArgs(1),
+		Args: needsRuns(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if args[0] == "" {
 				// Most likely a script's unset variable, which must not publish the latest run.

@@ -34,7 +34,7 @@ and stores the run. Only --publish changes what the recommender reads.`,
   kindred run -c prod.yaml --select snapshot --set 'groups.keep=[NO, SE]'
   kindred run -c prod.yaml --as-of 2026-03-01..2026-03-31
   kindred run -c prod.yaml --as-of yesterday --publish`,
-		Args: cobra.NoArgs,
+		Args: noFileArguments,
 		RunE: func(command *cobra.Command, _ []string) error { return flags.run(command) },
 	}
 	flags.register(command)
@@ -51,6 +51,9 @@ func (f *runFlags) run(command *cobra.Command) error {
 	if format != export.Parquet && format != export.CSV {
 		return usageError{fmt.Errorf("--out-format is %q: want parquet or csv", f.outFormat)}
 	}
+	if f.out == "" && (command.Flags().Changed("out") || command.Flags().Changed("out-format")) {
+		return usageError{errors.New("--out needs a folder to write the tables to")}
+	}
 	job, err := f.job(command)
 	if err != nil {
 		return err
@@ -64,32 +67,27 @@ func (f *runFlags) run(command *cobra.Command) error {
 
 	var complete []*schemas.Record
 	var rejections []error
+	printer := runPrinter{w: command.OutOrStdout(), json: f.json, isBackfill: strings.Contains(f.asOf, "..")}
 	err = job.Run(command.Context(), func(record *schemas.Record) error {
 		if record.Run.Status == schemas.Rejected {
 			rejections = append(rejections, f.rejection(record))
 		} else if f.out != "" {
 			complete = append(complete, record)
 		}
-		return f.print(command.OutOrStdout(), record)
+		return printer.add(record)
 	})
+	if err == nil {
+		err = printer.finish()
+	}
 	if err == nil && len(complete) > 0 {
-		err = export.Write(f.out, format, complete...)
+		if err = export.Write(f.out, format, complete...); err == nil && !f.json {
+			fmt.Fprintf(printer.w, "Wrote the tables to %s.\n", f.out)
+		}
 	}
 	if err == nil && len(rejections) > 0 {
 		return rejectedError{errors.Join(rejections...)}
 	}
 	return asUsage(err)
-}
-
-func (f *runFlags) print(w io.Writer, record *schemas.Record) error {
-	if f.json {
-		return printJSON(w, record.Result)
-	}
-	if err := printSummary(w, record.Result); err != nil || !record.Run.Published {
-		return err
-	}
-	_, err := fmt.Fprintln(w, "Published.")
-	return err
 }
 
 // rejection says why, and gives the command that overrules it.

@@ -21,6 +21,16 @@ A RUN is an id from kindred runs, a start or end of the id that no other run
 shares, or latest: the newest run of the config's graph, or of any graph if the
 config names none.`
 
+// needsRuns accepts exactly that many RUN arguments.
+func needsRuns(count int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) != count {
+			return fmt.Errorf("write kindred %s, where a RUN is an id from kindred runs, or latest", command.Use)
+		}
+		return nil
+	}
+}
+
 // withStore calls use with the store that the settings name.
 func withStore(command *cobra.Command, settings *settingsFlags, access store.Access, use func(*store.Store) error) error {
 	results, graph, err := config.LoadResults(settings.Options)

@@ -85,7 +85,7 @@ func printStoredRun(w io.Writer, record *schemas.Record) error {
 	if record.Result == nil {
 		fmt.Fprintf(page, "Run\t%s\nGraph\t%s\nAs of\t%s\n", run.ID, printable(run.Graph), asOfText(run))
 	} else {
-		if err := printSummary(w, record.Result); err != nil {
+		if err := printSummary(w, run, record.Result); err != nil {
 			return err
 		}
 		fmt.Fprintln(page)

@@ -16,11 +16,14 @@ import (
 )
 
 // printSummary writes a result for people: the findings, then the figures.
-func printSummary(w io.Writer, result *schemas.Result) error {
+func printSummary(w io.Writer, run *schemas.Run, result *schemas.Result) error {
 	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(page, "Run %s of graph %s", result.RunID, printable(result.Graph))
 	if result.AsOf != nil {
 		fmt.Fprintf(page, ", as of %s", *result.AsOf)
+	}
+	if run.Status == schemas.Rejected {
+		fmt.Fprintf(page, "\nRejected: %s", printable(run.Reason))
 	}
 	fmt.Fprint(page, "\n\n")
 	if found := findings.Of(result); len(found) > 0 {
@@ -37,13 +40,16 @@ func printSummary(w io.Writer, result *schemas.Result) error {
 }
 
 func printEstimates(page io.Writer, result *schemas.Result) {
-	var rows strings.Builder
+	var rows, reasons strings.Builder
 	row := func(name string, estimate kpa.Estimate) {
 		interval, status := "-", string(estimate.Status)
 		if estimate.Low != nil && estimate.High != nil {
 			interval = fmt.Sprintf("%.4f to %.4f", *estimate.Low, *estimate.High)
 		}
 		fmt.Fprintf(&rows, "%s\t%s\t%s\t%s\t%s\t%s\n", name, figure(estimate.Value), interval, figure(estimate.StdError), figure(estimate.RobustStdError), status)
+		if estimate.Reason != "" {
+			fmt.Fprintf(&reasons, "  %s: %s.\n", name, printable(estimate.Reason))
+		}
 	}
 	if snapshot := result.Snapshot; snapshot != nil {
 		row("θ (homophily), snapshot", snapshot.Theta)
@@ -62,7 +68,7 @@ func printEstimates(page io.Writer, result *schemas.Result) {
 		row("α (attachment), snapshot", attachment.Alpha)
 	}
 	if rows.Len() > 0 {
-		fmt.Fprintf(page, "Estimate\tValue\t95%% interval\tStd error\tRobust\tStatus\n%s\n", &rows)
+		fmt.Fprintf(page, "Estimate\tValue\t95%% interval\tStd error\tRobust\tStatus\n%s%s\n", &rows, &reasons)
 	}
 	if snapshot := result.Snapshot; snapshot != nil && snapshot.Assortativity != nil {
 		fmt.Fprintf(page, "Assortativity is %s.", figure(snapshot.Assortativity))

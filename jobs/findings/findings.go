@@ -5,6 +5,7 @@ package findings
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -50,6 +51,8 @@ func Homophily(result *schemas.Result) string {
 	switch {
 	case theta.Status == "":
 		return ""
+	case theta.Value == nil && lacksLabels(&result.Input):
+		return "Homophily cannot be measured without labels: give each node's group with --nodes or nodes.from."
 	case theta.Value == nil:
 		return fmt.Sprintf("Homophily cannot be measured: %s.", theta.Reason)
 	case *theta.Value == 1 && assortativity < clearlyNegative:
@@ -74,6 +77,12 @@ func Homophily(result *schemas.Result) string {
 	}
 	return fmt.Sprintf("%s homophily%s: members link to other groups %s as often as %s%s (θ = %.3f).",
 		strength, overall, Percent(*theta.Value), byPopularity, doubt, *theta.Value)
+}
+
+// lacksLabels reports whether the run read edges alone, with no column of labels.
+func lacksLabels(input *schemas.Input) bool {
+	isLabel := func(use schemas.ColumnUse) bool { return use.Setting == schemas.SourceGroup.String() }
+	return len(input.Sources) == 1 && !slices.ContainsFunc(input.Sources[0].Columns, isLabel)
 }
 
 // Percent spells a share to a tenth of a percent, and never rounds one that is

@@ -49,6 +49,7 @@ func TestHomophily(t *testing.T) {
 		"No homophily: members link to other groups more often":    {Snapshot: snapshot(1, 1, -0.9)},
 		"The groups are fully apart":                               {Snapshot: snapshot(0, 0, 1)},
 		"Homophily cannot be measured: one group.":                 {Snapshot: &kpa.Snapshot{Theta: undefined("one group")}},
+		"Homophily cannot be measured without labels":              {Snapshot: &kpa.Snapshot{Theta: undefined("one group")}, Input: schemas.Input{Sources: []schemas.SourceReport{{Of: "edges"}}}},
 		"Homophily cannot be measured: empty window.":              {Historical: &kpa.Historical{Theta: undefined("empty window")}},
 		"Strong homophily: members link to other groups 25.0% ":    {Snapshot: snapshot(0.9, 1, 0.1), Historical: historical},
 		"Mild homophily: members link to other groups 90.0% ":      {Snapshot: snapshot(0.9, 0, 0.1), Historical: &kpa.Historical{Theta: undefined("empty window")}},

@@ -83,6 +83,8 @@ var rowCases = []textCase{
 	{"empty", "", "", "error: empty"},
 	{"only comments", "# nothing yet", "", "error: empty"},
 	{"only a header", "src,dst", "", ""},
+	{"tuples", "(1, 2) / (3, 4) / (1, 3)", "", "error: input:1:…brackets"},
+	{"ids in brackets", "(1),(2) / (3),(4) / (1),(3)", "", "(1)|(2) / (3)|(4) / (1)|(3)"},
 	{"JSON", `{"src":1,"dst":2}`, "", "error: JSON"},
 	{"UTF-16 without a mark", "1\x00,\x002\x00", "", "error: not text…UTF-16"},
 }
@@ -194,6 +196,9 @@ var labelListCases = []textCase{
 	{"a telling name that may be a label", "left / right / right", "nodes", "error: nodes.header"},
 	{"several words", "New York / Oslo / New York / San Jose", "nodes", "1|New York / 2|Oslo / 3|New York / 4|San Jose"},
 	{"ids with a label missing", "1 A / 2 / 3 A", "nodes", "error: input:2:"},
+	{"whole rows in quotes", `"id,group" / "1,A" / "2,A" / "3,B"`, "nodes", "error: in one field…quotes"},
+	{"an unknown delimiter", "1:A / 2:A / 3:B", "nodes", "error: in one field…nodes.delimiter"},
+	{"labels with colons", "cs:ai / cs:db / cs:ai", "nodes", "1|cs:ai / 2|cs:db / 3|cs:ai"},
 	{"ids alone", "id / 1 / 2", "nodes", "error: both ids and labels"},
 }
 

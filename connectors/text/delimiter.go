@@ -178,12 +178,8 @@ func isLabelList(t trial) bool {
 	if t.share == 0 {
 		return true
 	}
-	firsts := map[string]bool{}
-	for _, row := range t.rows {
-		firsts[row.fields[0]] = true
-	}
 	lone := slices.ContainsFunc(t.rows, func(row record) bool { return len(row.fields) == 1 })
-	return lone && len(firsts) < len(t.rows) && !every(t.rows[1:], 0, isDigits)
+	return lone && anyRecurs(t.rows) && !every(t.rows[1:], 0, isDigits)
 }
 
 // every reports whether all the records have a field in the column that passes.

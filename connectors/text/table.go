@@ -183,9 +183,8 @@ func (t *table) measure(request *connectors.Request, rows []record) {
 }
 
 var (
-	startsWithDate = regexp.MustCompile(`^((19|20)\d\d[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d)($|[ T])`)
-	dateField      = regexp.MustCompile(`^\d+[-/.]\d+[-/.]\d+$`)
-	clockField     = regexp.MustCompile(`^\d\d?:\d\d`)
+	dateField  = regexp.MustCompile(`^\d+[-/.]\d+[-/.]\d+$`)
+	clockField = regexp.MustCompile(`^\d\d?:\d\d`)
 )
 
 func (t *table) chooseColumns(request *connectors.Request, rows []record, first *table) (err error) {
@@ -204,7 +203,7 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, first 
 	} else if err != nil {
 		return err
 	}
-	if err := t.refuseUnlikelyEnds(request, rows); err != nil {
+	if err := t.refuseMisreading(request, rows); err != nil {
 		return err
 	}
 	t.report.Notes = append(t.report.Notes, notes...)
@@ -220,27 +219,6 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, first 
 		return t.matchFirst(first)
 	}
 	return nil
-}
-
-// refuseUnlikelyEnds stops where the first two columns of a wider file would be
-// taken by position, but hold a date or, as in "a -> b", the kind of link.
-func (t *table) refuseUnlikelyEnds(request *connectors.Request, rows []record) error {
-	const fewestRows = 3
-	if t.of != connectors.OfEdges || t.columns.Names != nil || t.columns.Count < 3 || request.Names(schemas.Source) || request.Names(schemas.Target) ||
-		t.layout[schemas.Source] != 0 || len(rows) < fewestRows || len(rows[0].fields) < 3 {
-		return nil
-	}
-	first, cause := rows[0].fields, ""
-	switch {
-	case every(rows, 0, startsWithDate.MatchString):
-		cause = "column 1 holds dates"
-	case !slices.Contains(t.layout[:], 2) && !isCode(first[1]) && isValue(first[0]) == isValue(first[2]) &&
-		every(rows, 1, func(field string) bool { return field == first[1] }):
-		cause = fmt.Sprintf("column 2 is %.40q in each of the first rows", first[1])
-	default:
-		return nil
-	}
-	return fmt.Errorf("%s: %s, so the first two columns may not be the edge's ends; set edges.source and edges.target to their positions", t.name, cause)
 }
 
 // matchFirst refuses a file that is not of the same kind as the first.

@@ -164,17 +164,8 @@ func (w *Window) Round(tick kpa.Tick) kpa.Tick {
 		year, month, day := w.Clock.Time(tick).Date()
 		midnight := floor(kpa.Tick(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).UnixNano()), kpa.Tick(length))
 		year, month, day = time.Unix(0, int64(midnight)).UTC().Date()
-		return kpa.Tick(StartOfDay(year, month, day, w.Clock.Zone).UnixNano())
+		return kpa.Tick(kpa.StartOfDay(year, month, day, w.Clock.Zone).UnixNano())
 	}
-}
-
-// StartOfDay is midnight, or where the clocks skip it, the instant that they do.
-func StartOfDay(year int, month time.Month, day int, zone *time.Location) time.Time {
-	start := time.Date(year, month, day, 0, 0, 0, 0, zone)
-	if start.Hour() > 12 {
-		_, start = start.ZoneBounds()
-	}
-	return start
 }
 
 func floor(tick, step kpa.Tick) kpa.Tick {

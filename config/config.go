@@ -131,7 +131,7 @@ type Groups struct {
 	Merge    []Merge    `key:"merge" doc:"Labels to join under one name."`
 	Keep     []string   `key:"keep" doc:"Only these groups, after merging."`
 	MinNodes int64      `key:"min_nodes" default:"0" doc:"Pools groups with fewer labelled nodes into the group other."`
-	Case     LetterCase `key:"case" enum:"fold,exact" doc:"Whether labels that differ only in letter case are one group."`
+	Case     LetterCase `key:"case" enum:"fold,exact" doc:"Whether labels that differ only in letter case, width or inner blanks are one group."`
 }
 
 // Merge joins labels into one group.

@@ -71,18 +71,21 @@ func (c Columns) Name(column int) string {
 	return c.Names[column]
 }
 
-func (c Columns) list() string {
+// explain adds the columns to an error in choosing among those of a file or table.
+func (c Columns) explain(name string, err error) error {
 	if c.Names == nil && c.Count == 1 {
-		return "there is one column and no header"
+		return fmt.Errorf("%s: %w; there is one column and no header", name, err)
 	}
 	if c.Names == nil {
-		return fmt.Sprintf("there are %d columns and no header", c.Count)
+		return fmt.Errorf("%s: %w; there are %d columns and no header", name, err, c.Count)
 	}
 	names := make([]string, c.Count)
 	for column := range names {
 		names[column] = fmt.Sprintf("%.80s", c.Name(column))
 	}
-	return "the columns are " + strings.Join(abridge(names), ", ")
+	// What was taken for a header may be a row.
+	list := strings.Join(abridge(names), ", ")
+	return fmt.Errorf("%s: %w; %w", name, err, schemas.Quoting(list, errors.New("the columns are "+list)))
 }
 
 // abridge keeps a table of a thousand feature columns from flooding the output.
@@ -100,7 +103,7 @@ func (r *Request) Choose(name string, columns Columns) (Layout, schemas.SourceRe
 	layout, err := r.choose(columns)
 	report := schemas.SourceReport{Of: r.Of, Name: name, Unused: []string{}, Notes: []string{}}
 	if err != nil {
-		return layout, report, fmt.Errorf("%s: %w; %s", name, err, columns.list())
+		return layout, report, columns.explain(name, err)
 	}
 	for role := range schemas.Roles {
 		if layout.Has(role) {
@@ -143,7 +146,7 @@ func (r *Request) ChooseLabelList(name string, columns Columns) (Layout, schemas
 		err = errors.New("one column cannot hold both ids and labels")
 	}
 	if err != nil {
-		err = fmt.Errorf("%s: %w; %s", name, err, columns.list())
+		err = columns.explain(name, err)
 	}
 	return layout, report, err
 }

@@ -110,7 +110,7 @@ func (a *analysis) total(ctx context.Context) (err error) {
 	summary := a.reduction.Summary
 	a.result.Input, a.result.Groups, a.result.Mixing = a.reduction.Input, summary.Totals(), summary.MixingCells()
 	a.result.Warnings = append([]string{}, a.reduction.Grouping.Warnings...)
-	return nil
+	return a.reduction.CheckGroupColumn()
 }
 
 func (a *analysis) fitSnapshot(context.Context) error {

@@ -132,6 +132,10 @@ func TestLabels(t *testing.T) {
 		{"letter case", "a,b", "a,us / b,US", "", 1, "groups.case"},
 		{"folded", "a,b", "a,us / b,US / a,Us", "groups: {case: fold}", 0, "[us 2+0] & {US us} {Us us} {us us}"},
 		{"exact", "a,b", "a,us / b,US", "groups: {case: exact}", 0, "[US 1+0][us 1+0]"},
+		{"inner blanks", "a,b", "a,New York / b,New\u00a0York", "", 1, "groups.case"},
+		{"blanks and widths folded", "a,b", "a,New York / b,New  York / c,Ｎew York", "groups: {case: fold}", 0, "[new york 2+1]"},
+		{"names for labels", "1,2", "Id,Label,party / " + lines(10, "%[1]d,n%[1]d,x"), "", 2, `"Label" & nodes.group & party`},
+		{"names as asked for", "1,2", "Id,Label,party / " + lines(10, "%[1]d,n%[1]d,x"), "nodes: {group: label}", 0, "pairs=100"},
 		{"accents either way", "a,b", "a,caf\u00e9 / b,cafe\u0301", "", 0, "[café 2+0]"},
 		{"not UTF-8", "a,b", "id,group / a,caf\xe9 / b,x", "", 1, "n:2 & UTF-8"},
 		{

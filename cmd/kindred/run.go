@@ -93,7 +93,7 @@ func (f *runFlags) run(command *cobra.Command) error {
 // rejection says why, and gives the command that overrules it.
 func (f *runFlags) rejection(record *schemas.Record) error {
 	run := &record.Run
-	if !f.publish || record.Result.Input.Edges == 0 {
+	if !f.publish || record.Result.Input.ScoredEdges == 0 {
 		return fmt.Errorf("run %s was rejected: %s", run.ID, run.Reason)
 	}
 	words := []string{"kindred", "publish", run.ID, "--accept"}

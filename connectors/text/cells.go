@@ -81,7 +81,8 @@ func mendCell(text, value []byte, isID bool) (schemas.Cell, error) {
 		if number, isFloat, exact := wholeFloat(value); exact {
 			return number, nil
 		} else if isFloat {
-			return 0, fmt.Errorf("the id %s was saved as a floating-point number and may have lost digits; export the ids as text or integers", value)
+			return 0, schemas.Quoting(string(value),
+				fmt.Errorf("the id %s was saved as a floating-point number and may have lost digits; export the ids as text or integers", value))
 		}
 	}
 	from := cap(text) - cap(value)

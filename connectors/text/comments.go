@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/schemas"
 )
 
 // commentedHeader returns the names in the last comment, if it is a header such
@@ -37,8 +38,9 @@ func (j judge) refuseRowLike(comments []comment, delimiter byte, rows []record) 
 			continue
 		}
 		if row := (record{fields: splitLine(comment.text, delimiter)}); fitsAmong(row, rows) {
-			return comment.line, fmt.Errorf("%.80q could be a comment or a row; set %s.comment to %q if it is a comment, or else to none",
-				comment.text, j.request.Of, comment.text[:1])
+			quoted := fmt.Sprintf("%.80q", comment.text)
+			return comment.line, schemas.Quoting(quoted, fmt.Errorf("%s could be a comment or a row; set %s.comment to %q if it is a comment, or else to none",
+				quoted, j.request.Of, comment.text[:1]))
 		}
 	}
 	return 0, nil

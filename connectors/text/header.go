@@ -149,13 +149,19 @@ func (j judge) findHeader(rows []record) (int, verdict, error) {
 	case found == unclear:
 		return 0, found, j.unclearError(rows[0])
 	case second == 1 && j.isSecondHeader(rows[0], rows[1], rows[2:]):
-		return 1, found, fmt.Errorf("%s looks like a second header or a row of units; keep one header, or set %s.header if this is a row", quoteRow(rows[1]), j.request.Of)
+		return 1, found, rowError("", rows[1], " looks like a second header or a row of units; keep one header, or set "+j.request.Of+".header if this is a row")
 	}
 	return 0, found, nil
 }
 
 func (j judge) unclearError(row record) error {
-	return fmt.Errorf("cannot tell whether %s is a header or a row; set %s.header to true or false", quoteRow(row), j.request.Of)
+	return rowError("cannot tell whether ", row, " is a header or a row; set "+j.request.Of+".header to true or false")
+}
+
+// rowError quotes a row between two parts of a message.
+func rowError(before string, row record, after string) error {
+	quoted := fmt.Sprintf("%.80q", strings.Join(row.fields, ", "))
+	return schemas.Quoting(quoted, fmt.Errorf("%s%s%s", before, quoted, after))
 }
 
 // reconsider holds the verdict on a later file's first record against the first
@@ -216,10 +222,6 @@ func (j judge) isSecondHeader(first, second record, below []record) bool {
 		return false
 	}
 	return j.knows(fields) || contrast && count(fields, isUnit) > 0
-}
-
-func quoteRow(row record) string {
-	return fmt.Sprintf("%.80q", strings.Join(row.fields, ", "))
 }
 
 func count[T any](items []T, passes func(T) bool) (n int) {

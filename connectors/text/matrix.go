@@ -83,8 +83,9 @@ func (m *matrixSize) checkIndexes(indexes *schemas.Column, column int) (good int
 	if column < len(m.extent) {
 		for row, index := range indexes.Cells {
 			if index > m.extent[column] {
-				return row, fmt.Errorf("%q is outside the %d × %d matrix that line %d declares; if that line is an edge, set edges.header: false",
-					indexes.String(row), m.extent[0], m.extent[1], m.line)
+				id := fmt.Sprintf("%q", indexes.String(row))
+				return row, schemas.Quoting(id, fmt.Errorf("%s is outside the %d × %d matrix that line %d declares; if that line is an edge, set edges.header: false",
+					id, m.extent[0], m.extent[1], m.line))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -24,9 +25,9 @@ func (t *table) refuseMisreading(request *connectors.Request, rows []record) err
 	switch {
 	case len(rows) < fewestRows:
 	case count(rows, isTuple) == len(rows):
-		return t.errorAt(rows[0].line, fmt.Errorf("rows such as %s are in brackets, which would become part of the ids; remove them", quoteRow(rows[0])))
+		return t.errorAt(rows[0].line, rowError("rows such as ", rows[0], " are in brackets, which would become part of the ids; remove them"))
 	case t.numbered && every(rows, 0, idAndMore.MatchString) && !anyRecurs(rows):
-		return t.errorAt(rows[0].line, fmt.Errorf("rows such as %s look like an id and a label in one field; remove any quotes around whole rows, or set nodes.delimiter", quoteRow(rows[0])))
+		return t.errorAt(rows[0].line, rowError("rows such as ", rows[0], " look like an id and a label in one field; remove any quotes around whole rows, or set nodes.delimiter"))
 	case t.of == connectors.OfEdges:
 		return t.refuseUnlikelyEnds(request, rows)
 	}
@@ -49,15 +50,17 @@ func (t *table) refuseUnlikelyEnds(request *connectors.Request, rows []record) e
 		t.layout[schemas.Source] != 0 || len(rows[0].fields) < 3 {
 		return nil
 	}
-	first, cause := rows[0].fields, ""
+	first := rows[0].fields
+	var cause error
 	switch {
 	case every(rows, 0, startsWithDate.MatchString):
-		cause = "column 1 holds dates"
+		cause = errors.New("column 1 holds dates")
 	case !slices.Contains(t.layout[:], 2) && !isCode(first[1]) && isValue(first[0]) == isValue(first[2]) &&
 		every(rows, 1, func(field string) bool { return field == first[1] }):
-		cause = fmt.Sprintf("column 2 is %.40q in each of the first rows", first[1])
+		value := fmt.Sprintf("%.40q", first[1])
+		cause = schemas.Quoting(value, fmt.Errorf("column 2 is %s in each of the first rows", value))
 	default:
 		return nil
 	}
-	return fmt.Errorf("%s: %s, so the first two columns may not be the edge's ends; set edges.source and edges.target to their positions", t.name, cause)
+	return fmt.Errorf("%s: %w, so the first two columns may not be the edge's ends; set edges.source and edges.target to their positions", t.name, cause)
 }

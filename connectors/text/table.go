@@ -149,7 +149,7 @@ func (t *table) takeHeader(judge judge, h *head, rows []record, first *table) (*
 		return nil, nil, t.errorAt(rows[at].line, err)
 	}
 	if found == likelyData {
-		t.note("Line %d, %s, was read as a row; if it is a header, set %s.header.", rows[0].line, quoteRow(rows[0]), t.of)
+		t.note("Line %d was read as a row; if it is a header, set %s.header.", rows[0].line, t.of)
 	}
 	if found != isHeader {
 		return nil, rows, nil

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kindred/kindred/config"
@@ -90,6 +91,28 @@ func NewReduction(summary *kpa.Summary, grouping *Grouping, input schemas.Input)
 		input.ScoredEdges = summary.Timeline.ScoredEdges()
 	}
 	return &Reduction{Summary: summary, Input: input, Grouping: grouping}
+}
+
+// CheckGroupColumn refuses a column that was chosen over others by its name, but
+// holds the nodes' own names, as Gephi's "Label" does.
+func (r *Reduction) CheckGroupColumn() error {
+	const fewestGroups = 10
+	var nodes int64
+	for _, count := range r.Grouping.Nodes {
+		nodes += count
+	}
+	if groups := int64(len(r.Grouping.Names)); groups < fewestGroups || 10*groups < 9*nodes {
+		return nil
+	}
+	for _, source := range r.Input.Sources {
+		for _, use := range source.Columns {
+			if use.Setting == schemas.Group.String() && use.Inferred && len(source.Unused) > 0 {
+				return SettingsErrorf("%s: nearly every node has its own value in %q, so those are names and not groups; set %s (the other columns are %s)",
+					source.Name, use.Column, use.Setting, strings.Join(source.Unused, ", "))
+			}
+		}
+	}
+	return nil
 }
 
 // SettingsError is a setting that does not fit the input or the engine.

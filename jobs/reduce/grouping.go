@@ -127,8 +127,7 @@ func (r *LabelRules) names(kept, group string) bool {
 	return strings.TrimSpace(kept) == group || string(r.tidy(kept)) == group
 }
 
-// checkCase stops at labels that differ only in letter case, unless the settings
-// say what they mean.
+// checkCase stops at labels that fold alike, unless the settings say what they mean.
 func (r *LabelRules) checkCase(spellings []string) error {
 	if r.settings.Case != "" {
 		return nil
@@ -140,7 +139,7 @@ func (r *LabelRules) checkCase(spellings []string) error {
 		if !seen {
 			first[folded] = spelling
 		} else if r.group(r.Label(spelling)) != r.group(r.Label(other)) {
-			return fmt.Errorf("the labels %q and %q differ only in letter case; set groups.case to fold (one group) or exact (two)", other, spelling)
+			return fmt.Errorf("the labels %q and %q differ only in letter case, width or blanks; set groups.case to fold (one group) or exact (two)", other, spelling)
 		}
 	}
 	return nil

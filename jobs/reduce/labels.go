@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/kpa"
@@ -61,7 +62,11 @@ func (r *LabelRules) tidy(spelling string) Label {
 	return Label(spelling)
 }
 
-func fold(label Label) Label { return Label(cases.Fold().String(string(label))) }
+// fold removes the differences that the eye passes over: letter case, the width
+// of letters, and the kind and number of blanks between words.
+func fold(label Label) Label {
+	return Label(strings.Join(strings.Fields(cases.Fold().String(width.Fold.String(string(label)))), " "))
+}
 
 // group names the group of a label before any is left out or pooled.
 func (r *LabelRules) group(label Label) string {

@@ -61,7 +61,8 @@ func (p *Plan) Window(scale kpa.Scale) (*Window, error) {
 }
 
 func notDates(setting string) error {
-	return SettingsErrorf("%s needs dates, but the edges' times are plain numbers; if they count from 1970, set edges.time_unit (s, ms, us or ns)", setting)
+	return SettingsErrorf("%s needs dates, but the edges' times are plain numbers; if they count from 1970, set edges.time_unit (s, ms, us or ns), "+
+		`and if they read like 20260131, set edges.time_format to "%%Y%%m%%d"`, setting)
 }
 
 func checkStretch(setting string, stretch config.Stretch, scale kpa.Scale) error {

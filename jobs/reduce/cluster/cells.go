@@ -44,12 +44,12 @@ func (e *Engine) id(t *table, role schemas.Role) string {
 }
 
 // idsQuery counts, for each end, the empty ids. In a text file it also finds the
-// least and the greatest id that is no number, if most are numbers.
+// least and the greatest short word in the likeness of NA, if most ids are numbers.
 func (e *Engine) idsQuery() string {
 	columns := "count_if(@ IS NULL), string(NULL), string(NULL)"
 	if e.edges.delimited {
-		const word = "if(@ RLIKE '[^0-9]', @, NULL)"
-		columns = fmt.Sprintf("count_if(@ IS NULL), if(2 * count(%[1]s) < count(*), min(%[1]s), NULL), max(%[1]s)", word)
+		const word = "if(@ RLIKE '^<?[Nn][A-Za-z/>]{1,3}$', @, NULL)"
+		columns = fmt.Sprintf("count_if(@ IS NULL), if(2 * count_if(@ RLIKE '[^0-9]') < count(*), min(%[1]s), NULL), max(%[1]s)", word)
 	}
 	return fmt.Sprintf("SELECT %s,\n  %s\nFROM timed_edges WHERE %s", strings.ReplaceAll(columns, "@", "src"), strings.ReplaceAll(columns, "@", "dst"), e.inAnyCut())
 }
@@ -62,8 +62,10 @@ func (e *Engine) checkEdgeIDs(ctx context.Context) error {
 			if err := checkEmptyIDs(role, row.Int(3*end)); err != nil {
 				return err
 			}
-			if least, greatest := row.Text(3*end+1), row.Text(3*end+2); least != "" && connectors.IsMissing(least) && connectors.IsMissing(greatest) {
-				return fault{fmt.Errorf("the id in %s is missing: %s stands among numbers; remove such rows", role, least)}
+			for _, word := range []string{row.Text(3*end + 1), row.Text(3*end + 2)} {
+				if !row.IsNull(3*end+1) && connectors.IsMissing(word) {
+					return fault{fmt.Errorf("the id in %s is missing: %s stands among numbers; remove such rows", role, word)}
+				}
 			}
 		}
 		return nil
@@ -104,9 +106,4 @@ func (t *table) text(role schemas.Role) string {
 		return fmt.Sprintf("if(%[1]s <> floor(%[1]s), %[2]s, string(floor(%[1]s)))", ref, raise(role, ref, fraction))
 	}
 	return "string(" + ref + ")"
-}
-
-// raise is SQL that fails the statement over a value.
-func raise(role schemas.Role, value, complaint string) string {
-	return fmt.Sprintf("raise_error('%s: ' || left(string(%s), 60) || %s)", role, value, spark.String(" "+complaint))
 }

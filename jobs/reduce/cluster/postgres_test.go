@@ -13,6 +13,7 @@ import (
 	"github.com/kindred/kindred/connectors/postgres/pgtest"
 	"github.com/kindred/kindred/connectors/spark/sparktest"
 	"github.com/kindred/kindred/jobs/reduce/cluster"
+	"github.com/kindred/kindred/schemas"
 )
 
 const password = `hunter2 secret '\${x}@`
@@ -127,6 +128,8 @@ func TestPostgresFailures(t *testing.T) {
 		err := readError(t, newPlan(t, options(spark.URL, c.from, "", "edges.query="+c.query)))
 		if requireError(t, err, c.want); strings.Contains(fmt.Sprint(err), "hunter2") {
 			t.Errorf("the password is in %v", err)
+		} else if err != nil && strings.Contains(schemas.WithoutQuote(err), `"2.5"`) {
+			t.Errorf("an id would be stored with %v", err)
 		}
 	}
 }

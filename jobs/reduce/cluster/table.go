@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +23,8 @@ type table struct {
 	password string
 	// delimited is set for CSV, and headed if it has a header.
 	delimited, headed bool
+	// skipsHeaders is set if a later row that repeats the header is no row.
+	skipsHeaders bool
 	// nanosAsIntegers is set if a column of nanosecond timestamps, which Spark has
 	// no type for, is among the integers.
 	nanosAsIntegers bool
@@ -115,58 +116,4 @@ func (t *table) scan(nonce string, selected []string) string {
 	}
 	return fmt.Sprintf("SELECT\n  %s\nFROM %s AS source(%s)\nWHERE %s",
 		strings.Join(selected, ",\n  "), t.view(), strings.Join(places, ", "), strings.Join(conditions, "\n  AND "))
-}
-
-// isRecord gives the conditions that leave out empty lines of fields, and the
-// headers within files that were joined.
-func (t *table) isRecord(places []string) []string {
-	conditions := []string{"coalesce(" + strings.Join(places, ", ") + ") IS NOT NULL"}
-	if !t.headed {
-		return conditions
-	}
-	var alike []string
-	for i, c := range t.columns {
-		// A joined file's byte-order mark hides the quotes of its first name.
-		field := fmt.Sprintf(`btrim(coalesce(%s, ''), '\uFEFF"')`, places[i])
-		if slices.Contains(t.layout[:], i) {
-			alike = append(alike, fmt.Sprintf("lower(%s) = lower(%s)", field, spark.String(c.name)))
-		}
-	}
-	return append(conditions, "NOT ("+strings.Join(alike, " AND ")+")")
-}
-
-func rowCount(rows int64) string {
-	if rows == 1 {
-		return "1 row"
-	}
-	return fmt.Sprintf("%d rows", rows)
-}
-
-// fault is something wrong with a table's rows, which [table.explain] places.
-type fault struct{ error }
-
-func (f fault) Unwrap() error { return f.error }
-
-// explain names the table in an error from reading it.
-func (t *table) explain(err error) error {
-	failure, fromSpark := errors.AsType[*spark.Error](err)
-	if _, inRows := errors.AsType[fault](err); !inRows && !fromSpark {
-		return err
-	}
-	if fromSpark {
-		if message, raised := failure.Condition("USER_RAISED_EXCEPTION"); raised {
-			err = errors.New(message)
-		} else if isMalformed(failure) {
-			// Spark's own words would quote the row, whose ids must not be stored.
-			place, _ := failure.Condition("FAILED_READ_FILE")
-			err = fmt.Errorf("a row has the wrong number of fields, a stray quote, or a line break within quotes, which Spark cannot read; "+
-				"check %s.delimiter, or find the line with engine: local. %s", t.request.Of, place)
-		}
-	}
-	return fmt.Errorf("%s: %w", t.report.Name, err)
-}
-
-func isMalformed(failure *spark.Error) bool {
-	_, malformed := failure.Condition("MALFORMED_")
-	return malformed || slices.ContainsFunc(failure.Causes, func(cause string) bool { return strings.Contains(cause, "Unescaped quote") })
 }

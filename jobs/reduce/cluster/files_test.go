@@ -1,0 +1,89 @@
+package cluster_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kindred/kindred/connectors/spark/sparktest"
+	"github.com/kindred/kindred/schemas"
+)
+
+func TestFoldersAddColumnsToParquetAlone(t *testing.T) {
+	url, folder := sparktest.Shared(t).URL, t.TempDir()
+	// The row u,v,3 is no header.
+	writeText(t, filepath.Join(folder, "edges", "date=2026-01-01", "a.csv"), "u,v,weight", "u,v,3", "u,w,1", "U,V,Weight", "v,w,1")
+	writeText(t, filepath.Join(folder, "edges", "date=2026-01-02", "a.csv"), "u,v,weight")
+	type node struct {
+		ID   string `parquet:"id"`
+		Name string `parquet:"name"`
+	}
+	writeParquet(t, filepath.Join(folder, "nodes", "group=EU", "0", "part.parquet"), node{"u", "Una"}, node{"v", "Val"})
+	writeParquet(t, filepath.Join(folder, "nodes", "group=NA", "0", "part.parquet"), node{"w", "Wes"})
+	got := requireParity(t, newPlan(t, options(url, filepath.Join(folder, "edges"), filepath.Join(folder, "nodes", "*", "*", "*.parquet"), "edges.header=true", "history.resolution=1d")))
+	if got.Input.Edges != 3 || len(got.Grouping.Names) != 2 {
+		t.Errorf("got %d edges and the groups %q", got.Input.Edges, got.Grouping.Names)
+	}
+}
+
+func TestRowsThatLookLikeTheHeaderAreKept(t *testing.T) {
+	url, folder := sparktest.Shared(t).URL, t.TempDir()
+	// pandas numbers the columns that have no names.
+	edges := writeText(t, filepath.Join(folder, "edges.csv"), "0,1", "0,1", "1,0", "1,u")
+	nodes := writeText(t, filepath.Join(folder, "nodes.csv"), "u,g", "u,g", "0,g", "1,h")
+	got := requireParity(t, newPlan(t, options(url, edges, nodes, "edges.header=true", "nodes.header=true", "edges.directed=true")))
+	if got.Input.Edges != 3 {
+		t.Errorf("got %+v", got.Input)
+	}
+}
+
+func TestBadFilesFail(t *testing.T) {
+	url, folder := sparktest.Shared(t).URL, t.TempDir()
+	type row struct {
+		Src float64 `parquet:"src"`
+		Dst float64 `parquet:"dst"`
+	}
+	type zoned struct {
+		row
+		At int64 `parquet:"ts,timestamp(microsecond)"`
+	}
+	type zoneless struct {
+		row
+		At int64 `parquet:"ts,timestamp(microsecond:local)"`
+	}
+	writeParquet(t, filepath.Join(folder, "fraction.parquet"), row{1, 4711.5})
+	writeParquet(t, filepath.Join(folder, "zones", "a.parquet"), zoned{row{1, 2}, 1})
+	writeParquet(t, filepath.Join(folder, "zones", "b.parquet"), zoneless{row{1, 3}, 1})
+	writeParquet(t, filepath.Join(folder, "delta", "part.parquet"), row{1, 2})
+	writeText(t, filepath.Join(folder, "delta", "_delta_log", "0.json"))
+	writeParquet(t, filepath.Join(folder, "iceberg", "data", "part.parquet"), row{1, 2})
+	writeText(t, filepath.Join(folder, "iceberg", "metadata", "v1.metadata.json"))
+	writeText(t, filepath.Join(folder, "swapped", "a.csv"), "src,dst", "1,2", "1,3", "1,4")
+	writeText(t, filepath.Join(folder, "swapped", "b.csv"), "dst,src", "3,4")
+	writeText(t, filepath.Join(folder, "headless", "a.csv"), "src,dst", "1,2", "1,3", "1,4")
+	writeText(t, filepath.Join(folder, "headless", "b.csv"), "4711,4")
+	writeText(t, filepath.Join(folder, "days", "monday", "a.csv"), "src,dst", "1,2")
+	writeText(t, filepath.Join(folder, "days", "_backup", "a.csv"), "src,dst", "1,2")
+	writeText(t, filepath.Join(folder, "graph.edges"), "1 2")
+	for name, want := range map[string]string{
+		"fraction.parquet": "edges.target: 4711.5 is not a whole number",
+		"zones":            "different types",
+		"delta":            "Delta Lake",
+		"delta/*.parquet":  "Delta Lake",
+		"iceberg/data":     "Iceberg",
+		"swapped":          "the same header",
+		"headless":         "the same header",
+		"days/*":           "_backup",
+		"graph.edges":      "edges.format",
+		"absent.csv":       "does not exist",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := filepath.Join(folder, name)
+			err := readError(t, newPlan(t, options(url, path, "", "history.resolution=1h")))
+			if requireError(t, err, path, want); err != nil && strings.Contains(strings.ReplaceAll(schemas.WithoutQuote(err), folder, ""), "4711") {
+				t.Errorf("an id would be stored with %v", err)
+			}
+		})
+	}
+}

@@ -43,40 +43,39 @@ func (e *Engine) id(t *table, role schemas.Role) string {
 		t.ref(role), text, 1<<53, raise(role, text, "was saved as a floating-point number or a spreadsheet's error; export the ids as text or integers"))
 }
 
-// idsQuery counts, for each end, the empty ids. In a text file it also finds the
-// least and the greatest short word in the likeness of NA, if most ids are numbers.
-func (e *Engine) idsQuery() string {
+// idsQuery counts the empty ids in each of a table's id columns.
+// In a text file it also finds the least and the greatest short word in the
+// likeness of NA, if most ids are numbers.
+func (e *Engine) idsQuery(t *table) string {
 	columns := "count_if(@ IS NULL), string(NULL), string(NULL)"
-	if e.edges.delimited {
+	if t.delimited {
 		const word = "if(@ RLIKE '^<?[Nn][A-Za-z/>]{1,3}$', @, NULL)"
 		columns = fmt.Sprintf("count_if(@ IS NULL), if(2 * count_if(@ RLIKE '[^0-9]') < count(*), min(%[1]s), NULL), max(%[1]s)", word)
 	}
-	return fmt.Sprintf("SELECT %s,\n  %s\nFROM timed_edges WHERE %s", strings.ReplaceAll(columns, "@", "src"), strings.ReplaceAll(columns, "@", "dst"), e.inAnyCut())
+	of := func(id string) string { return strings.ReplaceAll(columns, "@", id) }
+	if t == e.nodes {
+		return "SELECT " + of("id") + "\nFROM node_rows"
+	}
+	return fmt.Sprintf("SELECT %s,\n  %s\nFROM timed_edges WHERE %s", of("src"), of("dst"), e.inAnyCut())
 }
 
-// checkEdgeIDs refuses empty ids, and a word such as NA among numeric ones, which
+// checkIDs refuses empty ids, and a word such as NA among numeric ones, which
 // would become one node with all their edges.
-func (e *Engine) checkEdgeIDs(ctx context.Context) error {
-	return e.query(ctx, e.idsQuery(), func(row spark.Row) error {
-		for end, role := range []schemas.Role{schemas.Source, schemas.Target} {
-			if err := checkEmptyIDs(role, row.Int(3*end)); err != nil {
-				return err
+func (e *Engine) checkIDs(ctx context.Context, t *table, roles ...schemas.Role) error {
+	return e.query(ctx, e.idsQuery(t), func(row spark.Row) error {
+		for i, role := range roles {
+			empty, least, greatest := row.Int(3*i), row.Text(3*i+1), row.Text(3*i+2)
+			if empty > 0 {
+				return fault{fmt.Errorf("the id in %s is empty in %s", role, rowCount(empty))}
 			}
-			for _, word := range []string{row.Text(3*end + 1), row.Text(3*end + 2)} {
-				if !row.IsNull(3*end+1) && connectors.IsMissing(word) {
+			for _, word := range []string{least, greatest} {
+				if least != "" && connectors.IsMissing(word) {
 					return fault{fmt.Errorf("the id in %s is missing: %s stands among numbers; remove such rows", role, word)}
 				}
 			}
 		}
 		return nil
 	})
-}
-
-func checkEmptyIDs(role schemas.Role, rows int64) error {
-	if rows == 0 {
-		return nil
-	}
-	return fault{fmt.Errorf("the id in %s is empty in %s", role, rowCount(rows))}
 }
 
 // spelling is SQL for a label as it is written, which is empty if NULL.

@@ -32,12 +32,12 @@ func (e *Engine) loadDelimited(ctx context.Context, t *table, files listing) (de
 	case given == "tab" || given == `\t` || given == "" && files.format == config.TSV:
 		candidates = []string{"\t"}
 	case given != "":
-		// Spark takes a backslash for the start of an escape.
-		candidates = []string{strings.ReplaceAll(given, `\`, `\\`)}
+		candidates = []string{given}
 	}
 	for tried, delimiter := range candidates {
 		e.preamble = e.preamble[:before]
-		if err := e.load(ctx, t, "csv", append(options, option("sep", delimiter))...); err != nil {
+		// Spark takes a backslash for the start of an escape.
+		if err := e.load(ctx, t, "csv", append(options, option("sep", strings.ReplaceAll(delimiter, `\`, `\\`)))...); err != nil {
 			return "", err
 		}
 		for i, c := range t.columns {
@@ -46,6 +46,7 @@ func (e *Engine) loadDelimited(ctx context.Context, t *table, files listing) (de
 			}
 		}
 		if len(t.columns) > 1 {
+			t.delimiter = delimiter
 			return fmt.Sprintf("text separated by %q", delimiter), e.checkTop(ctx, t, candidates[tried+1:])
 		}
 	}
@@ -105,6 +106,26 @@ func (t *table) checkHeader() error {
 		return nil
 	}
 	return reduce.SettingsErrorf("%s: the Spark engine cannot tell whether the first line is a header; set %s.header to true or false", t.request.From, t.request.Of)
+}
+
+// quoteCheck is the statements that find a file with a line that ends within
+// quotes. Spark would close them there, and take the next line for a row.
+func (t *table) quoteCheck() (loader, query string) {
+	lines := t.request.Of + "_lines"
+	unclosed := `(^|` + regexp.QuoteMeta(t.delimiter) + `) *"[^"]*+(""[^"]*+)*+$`
+	return viewOfSource(lines, "text", pathOption(t.request.From), inDepth),
+		fmt.Sprintf(`SELECT input_file_name() FROM %s
+WHERE (octet_length(value) - octet_length(replace(value, '"'))) %% 2 = 1 AND value RLIKE %s LIMIT 1`, lines, spark.String(unclosed))
+}
+
+func (e *Engine) checkQuotes(ctx context.Context, t *table) error {
+	loader, query := t.quoteCheck()
+	if err := e.run(ctx, loader); err != nil {
+		return err
+	}
+	return e.query(ctx, query, func(row spark.Row) error {
+		return fault{fmt.Errorf("a quote in %s is not closed on its line, as it must be for Spark; mend the file, or set engine: local", row.Text(0))}
+	})
 }
 
 // isRecord gives the conditions that leave out empty lines of fields, and the

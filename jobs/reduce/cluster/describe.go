@@ -54,7 +54,7 @@ func (e *Engine) assumeRows() (err error) {
 // script lists the statements of a run with one cut.
 func (e *Engine) script() []string {
 	const note = "-- A run puts its own labels, groups, zone offsets and growth steps in place of the examples below.\n"
-	edges := []string{e.edgeRows().String(), e.surveyQuery(), e.timedEdges().String(), e.idsQuery()}
+	edges := []string{e.edgeRows().String(), e.surveyQuery(), e.timedEdges().String(), e.idsQuery(e.edges)}
 	var labels []string
 	if e.labelled() {
 		example := labelsView([]spelling{{text: exampleLabel, label: len(e.labels) - 1}})
@@ -62,9 +62,15 @@ func (e *Engine) script() []string {
 	}
 	script := slices.Concat(edges, labels)
 	if e.nodes != nil {
-		script = slices.Concat(labels, edges)
+		script = slices.Concat(slices.Insert(labels, 2, e.idsQuery(e.nodes)), edges)
 	}
 	script[0] = note + script[0]
+	for _, t := range slices.Backward(e.tables()) {
+		if t.delimited {
+			loader, query := t.quoteCheck()
+			script = slices.Insert(script, 0, loader, query)
+		}
+	}
 	script = append(script, e.labelledEdges().String(), e.judgedEdges(0).String(), verdictsQuery)
 
 	repeats := reduce.SettledRepeats(&e.plan.Settings.Edges)

@@ -1,6 +1,6 @@
 // Package cluster reduces a graph on an Apache Spark cluster, in SQL.
 //
-// Read scans each source once and caches the edges with their ends' labels.
+// Read parses each source once and caches the edges with their ends' labels.
 // Reduce then cleans and counts them for one cut. Only aggregates come back, and
 // whatever the rules in package reduce decide from those, such as each label's
 // group, goes out again as data.
@@ -81,17 +81,32 @@ func (e *Engine) timed() bool { return e.edges.request.Reads(e.edges.layout, sch
 
 func (e *Engine) labelled() bool { return e.nodes != nil || e.edges.layout.Has(schemas.SourceGroup) }
 
-func (e *Engine) reports() []schemas.SourceReport {
+func (e *Engine) tables() []*table {
 	if e.nodes == nil {
-		return []schemas.SourceReport{e.edges.report}
+		return []*table{e.edges}
 	}
-	return []schemas.SourceReport{e.edges.report, e.nodes.report}
+	return []*table{e.edges, e.nodes}
+}
+
+func (e *Engine) reports() (reports []schemas.SourceReport) {
+	for _, t := range e.tables() {
+		reports = append(reports, t.report)
+	}
+	return reports
 }
 
 // Read implements [reduce.Engine].
 func (e *Engine) Read(ctx context.Context) error {
 	if err := e.open(ctx); err != nil {
 		return err
+	}
+	for _, t := range e.tables() {
+		if !t.delimited {
+			continue
+		}
+		if err := e.checkQuotes(ctx, t); err != nil {
+			return t.explain(err)
+		}
 	}
 	if e.nodes != nil {
 		// Faults in the labels show before the long read of the edges.
@@ -131,7 +146,7 @@ func (e *Engine) readEdges(ctx context.Context) error {
 	if err := e.define(ctx, e.timedEdges()); err != nil {
 		return err
 	}
-	return e.checkEdgeIDs(ctx)
+	return e.checkIDs(ctx, e.edges, schemas.Source, schemas.Target)
 }
 
 // Reduce implements [reduce.Engine].

@@ -71,17 +71,17 @@ func (t *table) names() (names []string) {
 var compression = regexp.MustCompile(`\.(gz|bz2|zst)$`)
 
 // listingQuery counts, in each file's path, the folders named key=value and the hidden names.
-const listingQuery = `SELECT min(path), count(*), bigint(if(min(keys) = max(keys), min(keys), 0)), if(min(hidden) < max(hidden), max_by(path, hidden), NULL)
+const listingQuery = `SELECT min(path), count(*), count(DISTINCT keys), if(min(hidden) < max(hidden), max_by(path, hidden), NULL)
 FROM (SELECT path, regexp_count(path, '=[^/]*/') AS keys, regexp_count(path, '/[._]') AS hidden FROM %s)`
 
-var keyedFolder = regexp.MustCompile(`=[^/]*`)
+var keyedFolder = regexp.MustCompile(`([^/=]*)=[^/]*/`)
 
 // listing describes the files of a source.
 type listing struct {
 	count  int64
 	format config.Format
-	// partitioned is set if all lie in folders named key=value, below the given one.
-	partitioned bool
+	// keys name the folders of the form key=value, below the given one, if all files have as many.
+	keys []string
 }
 
 func (e *Engine) listFiles(ctx context.Context, t *table) (files listing, err error) {
@@ -89,9 +89,14 @@ func (e *Engine) listFiles(ctx context.Context, t *table) (files listing, err er
 		return files, err
 	}
 	var first string
-	givenKeys := len(keyedFolder.FindAllString(fixedPart(t.request.From), -1))
+	givenKeys := len(keyedFolder.FindAllString(fixedPart(t.request.From)+"/", -1))
 	err = e.query(ctx, fmt.Sprintf(listingQuery, t.view()), func(row spark.Row) error {
-		first, files.count, files.partitioned = row.Text(0), row.Int(1), row.Int(2) > int64(givenKeys)
+		first, files.count = row.Text(0), row.Int(1)
+		for depth, folder := range keyedFolder.FindAllStringSubmatch(first, -1) {
+			if depth >= givenKeys && row.Int(2) == 1 {
+				files.keys = append(files.keys, folder[1])
+			}
+		}
 		if !row.IsNull(3) {
 			return fault{fmt.Errorf("on Spark it takes in %s, though a name in that path starts with . or _; narrow it, or move that file", row.Text(3))}
 		}

@@ -26,10 +26,21 @@ func TestFoldersAddColumnsToParquetAlone(t *testing.T) {
 	}
 }
 
+func TestStoredColumnOutranksItsFolder(t *testing.T) {
+	type row struct {
+		Src int64 `parquet:"src"`
+		Dst int64 `parquet:"dst"`
+		At  int64 `parquet:"date,timestamp(millisecond)"`
+	}
+	folder := t.TempDir()
+	writeParquet(t, filepath.Join(folder, "date=1970-01-01", "part.parquet"), row{1, 2, 5000}, row{2, 3, 9000})
+	requireParity(t, newPlan(t, options(sparktest.Shared(t).URL, folder, "", "history.resolution=1s")))
+}
+
 func TestRowsThatLookLikeTheHeaderAreKept(t *testing.T) {
 	url, folder := sparktest.Shared(t).URL, t.TempDir()
 	// pandas numbers the columns that have no names.
-	edges := writeText(t, filepath.Join(folder, "edges.csv"), "0,1", "0,1", "1,0", "1,u")
+	edges := writeText(t, filepath.Join(folder, "edges.csv"), "0,1", "0,1", "1,0", "1,u", `1,"a,"`, `1,5"`)
 	nodes := writeText(t, filepath.Join(folder, "nodes.csv"), "u,g", "u,g", "0,g", "1,h")
 	got := requireParity(t, newPlan(t, options(url, edges, nodes, "edges.header=true", "nodes.header=true", "edges.directed=true")))
 	if got.Input.Edges != 3 {

@@ -39,6 +39,9 @@ func (e *Engine) readLabels(ctx context.Context, from *table) error {
 		return from.explain(err)
 	}
 	spellings, err := e.fetchSpellings(ctx, from)
+	if err == nil && from == e.nodes {
+		err = e.checkIDs(ctx, from, schemas.ID)
+	}
 	if err != nil {
 		return from.explain(err)
 	}
@@ -88,12 +91,11 @@ func (e *Engine) nodeRows() view {
 FROM (SELECT *, %s AS since FROM timed_edges WHERE %s)`, since, e.inAnyCut())}
 }
 
-var spellingsQuery = fmt.Sprintf("SELECT spelling, bigint(min(since)), count_if(id IS NULL) FROM node_rows GROUP BY spelling LIMIT %d", maxSpellings+1)
+var spellingsQuery = fmt.Sprintf("SELECT spelling, bigint(min(since)) FROM node_rows GROUP BY spelling LIMIT %d", maxSpellings+1)
 
 func (e *Engine) fetchSpellings(ctx context.Context, from *table) (spellings []spelling, err error) {
 	e.labels = []reduce.Label{noNodeRow: "", noLabel: ""}
 	numbers := map[reduce.Label]int{"": noLabel}
-	var emptyIDs int64
 	err = e.query(ctx, spellingsQuery, func(row spark.Row) error {
 		text := row.Text(0)
 		if err := reduce.CheckSpelling(text); err != nil {
@@ -103,7 +105,7 @@ func (e *Engine) fetchSpellings(ctx context.Context, from *table) (spellings []s
 		if _, seen := numbers[label]; !seen {
 			numbers[label], e.labels = len(e.labels), append(e.labels, label)
 		}
-		spellings, emptyIDs = append(spellings, spelling{text, numbers[label], int(row.Int(1))}), emptyIDs+row.Int(2)
+		spellings = append(spellings, spelling{text, numbers[label], int(row.Int(1))})
 		if err := e.rules.CheckCount(len(e.labels)); err != nil {
 			return fault{err}
 		}
@@ -117,7 +119,7 @@ func (e *Engine) fetchSpellings(ctx context.Context, from *table) (spellings []s
 	case len(spellings) == 0 && from == e.nodes:
 		return nil, from.empty()
 	}
-	return spellings, checkEmptyIDs(schemas.ID, emptyIDs)
+	return spellings, nil
 }
 
 // labelsView gives each spelling the number of its label.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/kindred/kindred/jobs/reduce"
@@ -18,24 +19,30 @@ func (e *Engine) loadParquet(ctx context.Context, t *table, files listing) error
 		return err
 	}
 	// Unless it merges them, Spark reads every part by the types of one.
-	options := []string{pathOption(t.request.From), "mergeSchema 'true'", inDepth}
-	if files.partitioned {
-		options[2] = option("basePath", fixedPart(t.request.From))
+	load := func(folders string) error {
+		return e.load(ctx, t, "parquet", pathOption(t.request.From), "mergeSchema 'true'", folders)
 	}
-	err := e.load(ctx, t, "parquet", options...)
+	err := load(inDepth)
 	if hasCondition(err, "PARQUET_TYPE_ILLEGAL") && strings.Contains(err.Error(), "NANOS") {
 		t.nanosAsIntegers = true
 		if err = e.prepare(ctx, "SET spark.sql.legacy.parquet.nanosAsLong=true", ""); err == nil {
-			err = e.load(ctx, t, "parquet", options...)
+			err = load(inDepth)
 		}
 	}
 	switch {
+	case err == nil && slices.ContainsFunc(files.keys, t.lacks):
+		// Only now, since Spark lets a folder's name replace a stored column.
+		return load(option("basePath", fixedPart(t.request.From)))
 	case hasCondition(err, "CANNOT_MERGE_"):
 		return fmt.Errorf("its files give a column different types, which only engine: local can read: %w", err)
 	case hasCondition(err, "PARQUET_TYPE_ILLEGAL"):
 		return fmt.Errorf("write the files with this column as text or without it, or set engine: local: %w", err)
 	}
 	return err
+}
+
+func (t *table) lacks(name string) bool {
+	return !slices.ContainsFunc(t.columns, func(c column) bool { return strings.EqualFold(c.name, name) })
 }
 
 // managedTables have a log that says which of their files count.

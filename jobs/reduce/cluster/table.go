@@ -25,6 +25,7 @@ type table struct {
 	delimited, headed bool
 	// skipsHeaders is set if a later row that repeats the header is no row.
 	skipsHeaders bool
+	delimiter    string
 	// nanosAsIntegers is set if a column of nanosecond timestamps, which Spark has
 	// no type for, is among the integers.
 	nanosAsIntegers bool
@@ -65,7 +66,11 @@ func (t *table) view() string { return t.request.Of + "_source" }
 // loader is the statement that makes the table's view, given a Spark data source
 // and its options.
 func (t *table) loader(format string, options ...string) string {
-	return fmt.Sprintf("CREATE OR REPLACE TEMPORARY VIEW %s USING %s OPTIONS (\n  %s)", t.view(), format, strings.Join(options, ",\n  "))
+	return viewOfSource(t.view(), format, options...)
+}
+
+func viewOfSource(name, format string, options ...string) string {
+	return fmt.Sprintf("CREATE OR REPLACE TEMPORARY VIEW %s USING %s OPTIONS (\n  %s)", name, format, strings.Join(options, ",\n  "))
 }
 
 func option(name, value string) string { return name + " " + spark.String(value) }

@@ -149,6 +149,7 @@ func TestRedact(t *testing.T) {
 		"postgres://u:password=x@h/d":             "postgres://u@h/d",
 		"host=h password = 'a b' user=u":          "host=h password =  user=u",
 		"sc://h:15002/;token=secret;use_ssl=true": "sc://h:15002/;token=;use_ssl=true",
+		"sc://h/;x-key=secret;user_id=u;y=${Y}":   "sc://h/;x-key=;user_id=u;y=${Y}",
 		"postgres://u:${PASSWORD}@h/d":            "postgres://u:${PASSWORD}@h/d",
 		"${DB:-postgres://u:secret@h/d}":          "${DB:-postgres://u@h/d}",
 		"postgres://h:5432/d":                     "postgres://h:5432/d",

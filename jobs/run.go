@@ -14,7 +14,6 @@ import (
 	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/jobs/checks"
 	"github.com/kindred/kindred/jobs/graph"
-	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -161,13 +160,7 @@ func failureStatus(ctx context.Context) schemas.RunStatus {
 }
 
 // storable words an error without a secret or a node's id.
-func storable(err error) string {
-	if conflict, ok := errors.AsType[reduce.ConflictError](err); ok {
-		conflict.Node = ""
-		err = conflict
-	}
-	return config.Redact(schemas.WithoutQuote(err))
-}
+func storable(err error) string { return config.Redact(schemas.WithoutQuote(err)) }
 
 // stopped names the signal or timeout behind an error, which says more than
 // whatever it cut short.

@@ -30,6 +30,18 @@ func TextCell(offset, length int) Cell {
 	return Null | Cell(offset)<<lengthBits | Cell(length)
 }
 
+// AllNumbers spares most batches of numeric ids every other check.
+func AllNumbers(cells []Cell) bool {
+	var union Cell
+	for ; len(cells) >= 4; cells = cells[4:] {
+		union |= cells[0] | cells[1] | cells[2] | cells[3]
+	}
+	for _, cell := range cells {
+		union |= cell
+	}
+	return union <= MaxNumber
+}
+
 // ParseNumber returns the cell for text that spells a number the plain way: no
 // sign, no leading zero, at most [MaxNumber].
 func ParseNumber(text []byte) (Cell, bool) {

@@ -29,7 +29,7 @@ func (c *cellConverter) convert(cells []schemas.Cell, field *field, values *plai
 	if field.kind == signed || field.kind == unsigned {
 		// Integers without their top bit are cells as they stand.
 		ahead := *values
-		if readIntegers(cells, &ahead) == nil && allNumbers(cells) {
+		if readIntegers(cells, &ahead) == nil && schemas.AllNumbers(cells) {
 			*values, c.buffer = ahead, nil
 			return 0, nil
 		}
@@ -45,17 +45,6 @@ func (c *cellConverter) convert(cells []schemas.Cell, field *field, values *plai
 	}
 	c.buffer = c.spelled.Buffer
 	return 0, nil
-}
-
-func allNumbers(cells []schemas.Cell) bool {
-	var union schemas.Cell
-	for ; len(cells) >= 4; cells = cells[4:] {
-		union |= cells[0] | cells[1] | cells[2] | cells[3]
-	}
-	for _, cell := range cells {
-		union |= cell
-	}
-	return union <= schemas.MaxNumber
 }
 
 // locateTexts makes cells that point into the page.

@@ -14,18 +14,6 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// allNumbers spares most batches of numeric ids every other check.
-func allNumbers(cells []schemas.Cell) bool {
-	var union schemas.Cell
-	for ; len(cells) >= 4; cells = cells[4:] {
-		union |= cells[0] | cells[1] | cells[2] | cells[3]
-	}
-	for _, cell := range cells {
-		union |= cell
-	}
-	return union <= schemas.MaxNumber
-}
-
 // mendCells applies [mendCell] where it is needed. It returns the number of
 // cells before the first that is beyond mending.
 func mendCells(column *schemas.Column, isID bool) (good int, err error) {

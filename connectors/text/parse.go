@@ -176,7 +176,7 @@ func (p *parser) finishColumn(role schemas.Role, column *schemas.Column) (good i
 		}
 	}
 	isID := role == schemas.Source || role == schemas.Target || role == schemas.ID
-	if !allNumbers(column.Cells) {
+	if !schemas.AllNumbers(column.Cells) {
 		check(mendCells(column, isID))
 		if isID && table.numeric[role] {
 			check(refuseMissing(column))

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -132,19 +133,9 @@ func EmptySource(report schemas.SourceReport) error {
 // ErrUndated is the cause of an error about a row without a time.
 var ErrUndated = errors.New("the time is missing; set edges.missing_time to drop or first")
 
-// ConflictError is a node that has two labels.
-type ConflictError struct {
-	Place string
-	// Node is empty where the id must not be kept.
-	Node         string
-	Label, Other string
-}
-
-func (e ConflictError) Error() string {
-	node := "a node"
-	if e.Node != "" {
-		node = fmt.Sprintf("node %q", e.Node)
-	}
-	return fmt.Sprintf("%s: %s has the label %q, and another row gives it %q; give each node one label or, for files, set nodes.conflicts: first",
-		e.Place, node, e.Label, e.Other)
+// Conflict is the error for a node that has two labels.
+func Conflict(place, node, label, other string) error {
+	node = strconv.Quote(node)
+	return fmt.Errorf("%s: %w has the label %q, and another row gives it %q; give each node one label or, for files, set nodes.conflicts: first",
+		place, schemas.Quoting(node, errors.New("node "+node)), label, other)
 }

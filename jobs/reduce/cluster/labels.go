@@ -159,7 +159,7 @@ func (e *Engine) countLabels(ctx context.Context, from *table) (counts []labelCo
 		return counts, err
 	}
 	return nil, e.query(ctx, "SELECT string(id), bigint(label), bigint(other) FROM nodes WHERE label <> other ORDER BY id LIMIT 1", func(row spark.Row) error {
-		return reduce.ConflictError{Place: from.report.Name, Node: row.Text(0), Label: string(e.labels[row.Int(1)]), Other: string(e.labels[row.Int(2)])}
+		return reduce.Conflict(from.report.Name, row.Text(0), string(e.labels[row.Int(1)]), string(e.labels[row.Int(2)]))
 	})
 }
 

@@ -149,10 +149,7 @@ func (t *nodeTable) label(e *end, row int) error {
 			t.labelOf[node], t.rank[node] = label, rank
 		}
 	case had != noNodeRow && had != label:
-		return reduce.ConflictError{
-			Place: e.batch.Origin.Place(row), Node: e.batch.Columns[e.role].String(row),
-			Label: t.labels.text(label), Other: t.labels.text(had),
-		}
+		return reduce.Conflict(e.batch.Origin.Place(row), e.batch.Columns[e.role].String(row), t.labels.text(label), t.labels.text(had))
 	default:
 		t.labelOf[node] = label
 	}

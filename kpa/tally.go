@@ -12,26 +12,39 @@ type tally struct {
 }
 
 type tallyShare struct {
-	nodes    []tallyNode
+	nodes []tallyNode
+	// carried holds the ends that hubs' own counters had no room for.
+	carried  map[uint32][2]uint64
 	inDegree []uint32
 	cells    []int64
 }
 
-// tallyNode has its own copy of the node's group, so that one cache miss serves both.
-type tallyNode struct {
-	// ends counts the same-group and the cross-group edge ends.
-	ends  [2]uint32
-	group uint16
-}
+// tallyNode packs a node into 4 bytes, so that more nodes fit the cache and one
+// miss serves all. From the low bits up, it has three fields: the group, and the
+// counts of same-group and of cross-group edge ends.
+type tallyNode uint32
+
+const (
+	fieldBits = 10
+	fieldMask = 1<<fieldBits - 1
+	// hasCarried marks a node that has more ends in its share's carried.
+	hasCarried = 1 << 31
+)
+
+// endsShift locates the same-group count for 0, and the cross-group count for 1.
+func endsShift(cross int64) uint { return uint(fieldBits+fieldBits*cross) & 31 }
 
 func newTally(graph *Graph) *tally {
 	nodes, edges := len(graph.GroupOf), len(graph.Edges)
 	// Beyond two, shares may take no more memory than a byte or so an edge.
-	t := &tally{graph: graph, shares: make([]tallyShare, min(bulk.Workers(edges), 2+edges/(12*nodes+1)))}
+	t := &tally{graph: graph, shares: make([]tallyShare, min(bulk.Workers(edges), 2+edges/(4*nodes+1)))}
 	bulk.Each(len(t.shares), len(t.shares), func(_, i int) {
-		share := tallyShare{nodes: bulk.Make[tallyNode](nodes), cells: make([]int64, len(graph.Groups)*len(graph.Groups)+cacheLine)}
+		share := tallyShare{
+			nodes: bulk.Make[tallyNode](nodes), carried: map[uint32][2]uint64{},
+			cells: make([]int64, len(graph.Groups)*len(graph.Groups)+cacheLine),
+		}
 		for node, group := range graph.GroupOf {
-			share.nodes[node].group = group
+			share.nodes[node] = tallyNode(group & fieldMask)
 		}
 		if graph.Directed {
 			share.inDegree = bulk.Make[uint32](nodes)
@@ -71,15 +84,17 @@ func (s *tallyShare) add(graph *Graph, edges []Edge, sources, targets []uint16) 
 	nodes, cells, groups := s.nodes, s.cells, len(graph.Groups)
 	sources, targets = sources[:len(edges)], targets[:len(edges)]
 	for i, edge := range edges {
-		sources[i], targets[i] = nodes[edge.Source].group, nodes[edge.Target].group
+		sources[i], targets[i] = uint16(nodes[edge.Source]&fieldMask), uint16(nodes[edge.Target]&fieldMask)
 	}
 	for i, edge := range edges {
-		cross := 0
-		if sources[i] != targets[i] {
-			cross = 1
+		cross := oneIf(sources[i] != targets[i])
+		one, full := tallyNode(1)<<endsShift(cross), tallyNode(fieldMask)<<endsShift(cross)
+		if nodes[edge.Source] += one; nodes[edge.Source]&full == full {
+			s.carry(edge.Source, cross)
 		}
-		nodes[edge.Source].ends[cross]++
-		nodes[edge.Target].ends[cross]++
+		if nodes[edge.Target] += one; nodes[edge.Target]&full == full {
+			s.carry(edge.Target, cross)
+		}
 		cells[int(sources[i])*groups+int(targets[i])]++
 	}
 	if inDegree := s.inDegree; inDegree != nil {
@@ -87,6 +102,23 @@ func (s *tallyShare) add(graph *Graph, edges []Edge, sources, targets []uint16) 
 			inDegree[edge.Target]++
 		}
 	}
+}
+
+// carry empties a count that is full.
+func (s *tallyShare) carry(node uint32, cross int64) {
+	carried := s.carried[node]
+	carried[cross] += fieldMask
+	s.carried[node], s.nodes[node] = carried, s.nodes[node]&^(fieldMask<<endsShift(cross))|hasCarried
+}
+
+// ends returns a node's same-group and cross-group edge ends.
+func (s *tallyShare) ends(node int) (same, cross uint64) {
+	var carried [2]uint64
+	packed := s.nodes[node]
+	if packed&hasCarried != 0 {
+		carried = s.carried[uint32(node)]
+	}
+	return carried[0] + uint64(packed>>endsShift(0)&fieldMask), carried[1] + uint64(packed>>endsShift(1)&fieldMask)
 }
 
 func (t *tally) mixing() [][]int64 {
@@ -146,8 +178,8 @@ func (t *tally) sumNodes(from, to int) []groupSums {
 		var same, cross, in uint64
 		for i := range t.shares {
 			share := &t.shares[i]
-			same += uint64(share.nodes[node].ends[0])
-			cross += uint64(share.nodes[node].ends[1])
+			moreSame, moreCross := share.ends(node)
+			same, cross = same+moreSame, cross+moreCross
 			if t.graph.Directed {
 				in += uint64(share.inDegree[node])
 			}

@@ -130,10 +130,7 @@ func (l *edgeLoader) load(worker int, batch *schemas.Batch) error {
 // row is in one, and whether any has a time.
 func (l *edgeLoader) placeInTime(w *edgeWorker, batch *schemas.Batch) (whole, dated bool, err error) {
 	ticks, scale := batch.Times.Ticks[:batch.Rows], batch.Times.Scale
-	earliest, latest := reduce.Open, schemas.NoTime
-	for _, tick := range ticks {
-		earliest, latest = min(earliest, tick), max(latest, tick)
-	}
+	earliest, latest := extremes(ticks)
 	ends := []kpa.Tick{reduce.Open}
 	if dated = latest != schemas.NoTime; dated {
 		if w.windows[scale] == nil {

@@ -47,8 +47,21 @@ const (
 )
 
 func newIndex(direct schemas.Cell, expected int) index {
-	return index{direct: direct, slots: bulk.Make[slot](max(2*expected, 256)), next: uint32(direct) + firstNumber}
+	return index{direct: direct, slots: newSlots(max(2*expected, 256)), next: uint32(direct) + firstNumber}
 }
+
+// newSlots has all workers fault the pages in, which the one writer would do alone.
+func newSlots(count int) []slot {
+	slots := bulk.Make[slot](count)
+	bulk.Split(count, bulk.Workers(count), func(_, from, to int) {
+		for place := from; place < to; place += slotsInPage {
+			slots[place] = slot{}
+		}
+	})
+	return slots
+}
+
+const slotsInPage = 256
 
 // identify makes the slot stand for a cell.
 func (s *slot) identify(column *schemas.Column, cell schemas.Cell, space uint32) {
@@ -127,7 +140,7 @@ func (x *index) directBound(space uint32) schemas.Cell {
 // grow keeps the slots' order, so it writes the new table from front to back.
 func (x *index) grow() {
 	old := x.slots
-	x.slots = bulk.Make[slot](2 * len(old))
+	x.slots = newSlots(2 * len(old))
 	for _, entry := range old {
 		if entry.number != unknown {
 			*x.seek(&entry, home(entry.key, len(x.slots))) = entry

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 
@@ -24,33 +25,41 @@ func isSorted(times []kpa.Tick, workers int) bool {
 	return !slices.Contains(sorted, false)
 }
 
-const (
-	digitBits = 11
-	// insertionLimit is the length up to which insertion sort is faster.
-	insertionLimit = 48
-)
+// digitBits is few enough that the end of each bucket stays in the cache.
+const digitBits = 11
+
+// topDigit maps the times from low to high, in order, onto at most width bits.
+type topDigit struct {
+	low   kpa.Tick
+	shift uint
+}
+
+func newTopDigit(low, high kpa.Tick, width int) topDigit {
+	return topDigit{low, uint(max(0, bits.Len64(uint64(high-low))-width))}
+}
+
+func (d topDigit) of(t kpa.Tick) uint64 { return uint64(t-d.low) >> (d.shift & 63) }
 
 func sortRange(times []kpa.Tick, edges []kpa.Edge, spare []kpa.Tick, workers int) {
-	if len(times) <= insertionLimit {
-		insertionSort(times, edges)
+	if len(times) <= cachedRows {
+		sortCached(times, edges)
 		return
 	}
 	low, high := bounds(times, workers)
 	if low == high {
 		return
 	}
-	width := min(digitBits, bits.Len(uint(len(times)))-1)
-	shift := uint(max(0, bits.Len64(uint64(high-low))-width))
-	digit := func(t kpa.Tick) uint64 { return uint64(t-low) >> (shift & 63) }
+	// Buckets of a quarter of cachedRows are small enough.
+	digit := newTopDigit(low, high, min(digitBits, bits.Len(uint(4*len(times)/cachedRows))))
 
-	buckets := newPartition(len(times), int(digit(high))+1, workers, func(from, to int, counts []uint32) {
+	buckets := newPartition(len(times), int(digit.of(high))+1, workers, func(from, to int, counts []uint32) {
 		for _, t := range times[from:to] {
-			counts[digit(t)]++
+			counts[digit.of(t)]++
 		}
 	})
 	buckets.scatter(func(from, to int, next []uint32) {
 		for row, t := range times[from:to] {
-			edge, place := edges[from+row], &next[digit(t)]
+			edge, place := edges[from+row], &next[digit.of(t)]
 			spare[*place] = kpa.Tick(edge.Source) | kpa.Tick(edge.Target)<<32
 			*place++
 		}
@@ -62,7 +71,7 @@ func sortRange(times []kpa.Tick, edges []kpa.Edge, spare []kpa.Tick, workers int
 	})
 	buckets.scatter(func(from, to int, next []uint32) {
 		for _, t := range times[from:to] {
-			place := &next[digit(t)]
+			place := &next[digit.of(t)]
 			spare[*place] = t
 			*place++
 		}
@@ -72,7 +81,7 @@ func sortRange(times []kpa.Tick, edges []kpa.Edge, spare []kpa.Tick, workers int
 	isHeavy := func(from, to int) bool { return workers > 1 && to-from > len(times)/(4*workers) }
 	finish := func(from, to, workers int) {
 		copy(times[from:to], spare[from:to])
-		if shift > 0 {
+		if digit.shift > 0 {
 			sortRange(times[from:to], edges[from:to], spare[from:to], workers)
 		}
 	}
@@ -91,17 +100,15 @@ func sortRange(times []kpa.Tick, edges []kpa.Edge, spare []kpa.Tick, workers int
 func bounds(times []kpa.Tick, workers int) (low, high kpa.Tick) {
 	lows, highs := make([]kpa.Tick, workers), make([]kpa.Tick, workers)
 	bulk.Split(len(times), workers, func(part, from, to int) {
-		lows[part], highs[part] = slices.Min(times[from:to]), slices.Max(times[from:to])
+		lows[part], highs[part] = extremes(times[from:to])
 	})
 	return slices.Min(lows), slices.Max(highs)
 }
 
-func insertionSort(times []kpa.Tick, edges []kpa.Edge) {
-	for row := 1; row < len(times); row++ {
-		t, edge, place := times[row], edges[row], row
-		for ; place > 0 && times[place-1] > t; place-- {
-			times[place], edges[place] = times[place-1], edges[place-1]
-		}
-		times[place], edges[place] = t, edge
+func extremes(times []kpa.Tick) (low, high kpa.Tick) {
+	low, high = math.MaxInt64, math.MinInt64
+	for _, t := range times {
+		low, high = min(low, t), max(high, t)
 	}
+	return low, high
 }

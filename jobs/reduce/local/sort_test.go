@@ -22,7 +22,7 @@ func TestSortKeepsEachEdgeWithItsTime(t *testing.T) {
 			return []kpa.Tick{math.MinInt64, math.MaxInt64, kpa.Tick(row)}[min(row%1000, 2)]
 		},
 	} {
-		for _, rows := range []int{0, 1, 49, 3000, 120_000} {
+		for _, rows := range []int{0, 1, 33, 3000, cachedRows, cachedRows + 1, 300_000} {
 			times, edges := make([]kpa.Tick, rows), make([]kpa.Edge, rows)
 			for row := range times {
 				times[row], edges[row] = draw(row), kpa.Edge{Source: uint32(row), Target: ^uint32(row)}

@@ -236,7 +236,8 @@ func stalled(t *testing.T, text string) io.Reader {
 }
 
 func TestStalledPipe(t *testing.T) {
-	rows := chain(0, 20_000)
+	// These fill more than one buffer of unpacked text, so that some reach the sink.
+	rows := chain(0, 40_000)
 	for name, input := range map[string]string{"while opening": "", "while reading": rows, "while unpacking": gzipped(t, rows)} {
 		ctx, cancel := context.WithCancel(t.Context())
 		if input == "" {
@@ -251,7 +252,7 @@ func TestStalledPipe(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
-	readAll(requestFor("-", ""), stalled(t, rows+"x\n"+chain(0, 1000)), pace{workers: 8, chunkSize: 1 << 10}).check(t, "error: input:20001:")
+	readAll(requestFor("-", ""), stalled(t, rows+"x\n"+chain(0, 1000)), pace{workers: 8, chunkSize: 1 << 10}).check(t, "error: input:40001:")
 }
 
 func TestEarliestErrorIncludesTheSinks(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"github.com/klauspost/readahead"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -132,7 +133,7 @@ func (s *stream) decompress() error {
 	case frame.Decode(magic) == nil:
 		s.compression, s.size = "zstd", plainSize(s.size, frame.FrameContentSize)
 		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(raw, zstd.WithDecoderMaxWindow(largestWindow)); err == nil {
+		if decoder, err = zstd.NewReader(raw, zstd.WithDecoderMaxWindow(largestWindow), zstd.WithDecoderConcurrency(1)); err == nil {
 			plain, s.closers = decoder, append(s.closers, decoder.IOReadCloser())
 		}
 	case isBzip2(magic):
@@ -145,8 +146,12 @@ func (s *stream) decompress() error {
 	if err != nil {
 		return damageError{s.compression, err}
 	}
-	s.Reader = unpacker{plain, s.compression}
-	return nil
+	// Unpacking is the slowest stage and cannot be shared out, so it never waits for another.
+	ahead, err := readahead.NewReadCloserSize(io.NopCloser(unpacker{plain, s.compression}), 4, 256<<10)
+	if err == nil {
+		s.Reader, s.closers = ahead, append(s.closers, ahead)
+	}
+	return err
 }
 
 // isBzip2 looks past the letters, which an id could start with, to the mark of

@@ -33,6 +33,8 @@ type nodeTable struct {
 }
 
 func (t *nodeTable) start(ids *schemas.Column) {
+	t.lock.Lock()
+	defer t.lock.Unlock()
 	small := 0
 	for _, cell := range ids.Cells {
 		if cell < t.direct {

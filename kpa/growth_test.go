@@ -3,6 +3,7 @@ package kpa_test
 import (
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -132,4 +133,27 @@ func TestStepEndsCountTheEdgesThatARowStandsFor(t *testing.T) {
 			t.Fatalf("steps end after %v edges, want %v", got, want)
 		}
 	})
+}
+
+func TestGrowthStepsDoNotDependOnTheWorkers(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	random := rand.New(rand.NewPCG(3, 4))
+	graph := &kpa.Graph{Directed: true, Groups: []string{"all"}, GroupOf: make([]uint16, 30_001)}
+	for i := range uint32(300_000) {
+		graph.Edges = append(graph.Edges, kpa.Edge{Source: random.Uint32N(1 + i/10), Target: random.Uint32N(1 + i/100)})
+		graph.Times = append(graph.Times, kpa.Tick(i/3))
+	}
+	var alone *kpa.Summary
+	for _, workers := range []int{1, 3, 8} {
+		runtime.GOMAXPROCS(workers)
+		summary, err := kpa.Summarize(graph)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if workers == 1 {
+			alone = summary
+		} else if diff := cmp.Diff(alone.Steps, summary.Steps); diff != "" || len(summary.Steps) < 100 {
+			t.Errorf("%d workers give %d steps, and these differences:\n%.2000s", workers, len(summary.Steps), diff)
+		}
+	}
 }

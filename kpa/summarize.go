@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-
-	"github.com/kindred/kindred/kpa/bulk"
 )
 
 // Summarize reduces a whole graph, scoring every edge.
@@ -46,7 +44,7 @@ type Counter struct {
 	tally   *tally
 	// earlier marks the nodes of the edges before the first scored one.
 	earlier seenNodes
-	growth  *growthCounter
+	growth  growthCounter
 }
 
 // NewCounter starts on a graph that [Summarize] would accept. Summaries get
@@ -54,7 +52,7 @@ type Counter struct {
 func NewCounter(graph *Graph, countGrowth bool) *Counter {
 	counter := &Counter{graph: graph, tally: newTally(graph)}
 	if countGrowth && graph.Times != nil {
-		counter.growth = &growthCounter{nodes: bulk.Make[growthNode](len(graph.GroupOf))}
+		counter.growth = newGrowthCounter(graph)
 	}
 	return counter
 }

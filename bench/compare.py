@@ -93,6 +93,9 @@ class Bench:
         if self.wanted(name := "Full run stored in Postgres, 200 groups"):
             with postgres.server(*inputs.csv("dense", edges=1000)) as url:
                 self.against(name, self.run(*inputs.many_groups(), "--set", f"results.to={url}"), "SQLite", self.run(*inputs.many_groups()))
+        if self.wanted(name := "simulate tree, ten times the nodes"):
+            tree, nodes = [self.options.kindred, "simulate", "tree", "--alpha", "0.7", "--out", ".", "--nodes"], self.options.edges // 20
+            self.against(name, [*tree, 10 * nodes], f"{nodes:,} nodes", [*tree, nodes])
         if self.wanted(name := "Ten times the edges, CSV: historical"):
             self.against(name, self.run(*inputs.csv("dense", edges=10 * self.options.edges), *historical),
                          f"{self.options.edges:,} edges", self.run(*inputs.csv("dense"), *historical))
@@ -110,7 +113,7 @@ if __name__ == "__main__":
     parser.add_argument("--kindred", required=True, help="the binary")
     parser.add_argument("--folder", required=True, help="where the inputs are kept")
     parser.add_argument("--edges", type=int, default=20_000_000)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--only", default="", help="a regular expression for the cases to run")
     bench = Bench(parser.parse_args())
     bench.against_peers()

@@ -43,7 +43,6 @@ class Bench:
         return [self.options.kindred, "run", "--json", "--edges", edges, *(["--nodes", nodes] if nodes else []), *flags]
 
     def race(self, name, kindred, peers, check=measure.check_agreement):
-        measure.once(kindred)  # warms the cache
         best = measure.fastest(peers) if len(peers) > 1 else next(iter(peers))
         ours, theirs = measure.medians([kindred, peers[best]], self.options.repeats)
         if check:
@@ -113,7 +112,7 @@ if __name__ == "__main__":
     parser.add_argument("--kindred", required=True, help="the binary")
     parser.add_argument("--folder", required=True, help="where the inputs are kept")
     parser.add_argument("--edges", type=int, default=20_000_000)
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--only", default="", help="a regular expression for the cases to run")
     bench = Bench(parser.parse_args())
     bench.against_peers()

@@ -40,11 +40,17 @@ def once(command, limit=None):
         return Timing(seconds, int(errors.read().split()[-1]) * 1024 / 1e6, output.read())
 
 
+def warm(command, limit=None):
+    """Times the second of two runs. The first fills the file cache and, in a virtual machine, gets memory from the host."""
+    once(command, limit)
+    return once(command, limit)
+
+
 def fastest(peers):
-    """Runs each peer once, cutting short any that is well behind, and returns the best one's name."""
+    """Times each peer once, cutting short any that is behind, and returns the best one's name."""
     best, least = None, None
     for name, command in peers.items():
-        timing = once(command, least and 1.05 * least)
+        timing = warm(command, least)
         if timing and (not least or timing.seconds < least):
             best, least = name, timing.seconds
     return best
@@ -52,7 +58,7 @@ def fastest(peers):
 
 def medians(commands, repeats):
     """Runs the commands in turn, so that any drift of the machine touches all alike."""
-    rounds = [[once(command) for command in commands] for _ in range(repeats)]
+    rounds = [[warm(command) for command in commands] for _ in range(repeats)]
     return [Timing(statistics.median(t.seconds for t in timings), max(t.megabytes for t in timings), timings[0].output)
             for timings in zip(*rounds)]
 

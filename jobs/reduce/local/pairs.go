@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"sync/atomic"
 
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
@@ -61,15 +60,21 @@ func scanPairs(rows *edgeRows, directed bool) *pairScan {
 		}
 	})
 
-	scan := &pairScan{cuts: make([]pairCounts, len(rows.ends)), repeats: make([]uint64, len(edges)/64+1)}
-	tables := make([]pairTable, workers)
+	// Shared bits would need atomic writes, so each table has its own: a byte a row at most.
+	tables := make([]pairTable, min(workers, 8))
 	for i := range tables {
-		tables[i] = pairTable{rows: rows, directed: directed, repeats: scan.repeats, added: make([]pairCounts, len(rows.ends))}
+		tables[i] = pairTable{rows: rows, directed: directed, repeats: make([]uint64, len(edges)/64+1), added: make([]pairCounts, len(rows.ends))}
 	}
-	bulk.Each(buckets.count(), workers, func(worker, bucket int) {
+	bulk.Each(buckets.count(), len(tables), func(worker, bucket int) {
 		from, to := buckets.rows(bucket)
 		tables[worker].scan(dealt[from:to], width)
 	})
+	scan := &pairScan{cuts: make([]pairCounts, len(rows.ends)), repeats: tables[0].repeats}
+	for _, table := range tables[1:] {
+		for word, repeats := range table.repeats {
+			scan.repeats[word] |= repeats
+		}
+	}
 	var total pairCounts
 	for cut := range scan.cuts {
 		for _, table := range tables {
@@ -119,7 +124,7 @@ func (t *pairTable) scan(rows []uint32, sharedBits int) {
 				}
 				pair, way := &t.slots[place], direction(fetched[i])
 				if pair.used {
-					atomic.OrUint64(&t.repeats[row/64], 1<<(row%64))
+					t.repeats[row/64] |= 1 << (row % 64)
 				}
 				added.links += int64(way * way)
 				added.unmatched += int64(abs(pair.net+way) - abs(pair.net))

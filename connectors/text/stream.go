@@ -11,7 +11,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"github.com/klauspost/readahead"
 	"golang.org/x/text/encoding/unicode"
@@ -114,8 +113,9 @@ func (s *stream) close() {
 	s.Reader, s.closers = nil, nil
 }
 
-// largestWindow bounds a zstd decoder's memory, at the zstd program's own limit.
-const largestWindow = 128 << 20
+// largestWindow is what zstd --long=31 writes. Only the part that a file fills
+// takes memory.
+const largestWindow = 1 << 31
 
 // decompress goes by the first bytes, since names lie and pipes have none.
 func (s *stream) decompress() error {
@@ -129,7 +129,7 @@ func (s *stream) decompress() error {
 	switch {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		s.compression, s.size = "gzip", plainSize(s.size, s.gzipTrailer())
-		plain, err = gzip.NewReader(raw)
+		plain, err = newPaddedGzip(raw)
 	case frame.Decode(magic) == nil:
 		s.compression, s.size = "zstd", plainSize(s.size, frame.FrameContentSize)
 		var decoder *zstd.Decoder

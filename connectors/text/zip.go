@@ -91,8 +91,10 @@ func (s *stream) openMember(path, name string) error {
 	if encrypted := member.Flags&1 != 0; encrypted {
 		return fmt.Errorf("%s: the zip archive is encrypted; unpack it first", path)
 	}
-	plain, err := member.Open()
-	if err != nil {
+	plain, err := unpackMember(&archive.Reader, member)
+	if errors.Is(err, zip.ErrAlgorithm) {
+		return fmt.Errorf("%s: the zip archive is compressed by method %d, not by deflate, bzip2, LZMA or zstd; unpack it first", path, member.Method)
+	} else if err != nil {
 		return fmt.Errorf("%s: %w", path, damageError{"zip", err})
 	}
 	s.compression, s.size = "zip", plainSize(storedSize(path), member.UncompressedSize64)

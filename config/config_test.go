@@ -53,7 +53,7 @@ func TestDefaults(t *testing.T) {
 	same(t, filepath.Join(filepath.Dir(file), "e.csv"), got.Edges.From)
 	same(t, config.Results{To: filepath.Join(folder, "kindred.db"), Schema: "kindred"}, got.Results)
 	same(t, config.Checks{MaxUnlabelled: 0.25, MaxAge: config.Duration(48 * time.Hour), MaxEdgeChange: 0.2, MaxGroupShift: 0.05, MaxThetaShift: 0.1}, got.Checks)
-	same(t, config.Tuning{Bounds: []float64{0.1, 10}, Strength: 0.5}, got.Tuning)
+	same(t, config.Tuning{Bounds: []float64{0.01, 100}, Strength: 0.5, Affinity: 0.5}, got.Tuning)
 	same(t, "UTC", got.Timezone.String())
 }
 
@@ -93,7 +93,7 @@ edges: {from: "${DB}", table: "t_${as_of}", where: "a = $1 and b = '$${X}'", dir
 	got := mustLoad(t, config.Options{File: file}, "2026-01-31")
 	same(t, config.Source{From: "postgres://u:pa$sword@h/d", Table: "t_2026-01-31", Where: "a = $1 and b = '${X}'"}, got.Edges.Source)
 	same(t, "a: [b] # ${DB}", got.Graph)
-	same(t, true, got.Edges.Directed)
+	same(t, true, got.Edges.IsDirected())
 }
 
 func TestFaultsNameThePlaceAndTheCause(t *testing.T) {

@@ -75,11 +75,11 @@ func spell(key Key, node *yaml.Node) (string, error) {
 		return node.Value, nil
 	case isSQL && expanded.Value != node.Value:
 		return fmt.Sprintf("%s [variables %.4x]", node.Value, sha256.Sum256([]byte(expanded.Value))), nil
-	case key.Type.Kind() == reflect.Bool || key.Type.Kind() == reflect.Float64:
+	case key.Name == "edges.directed" || key.Type.Kind() == reflect.Float64:
 		value := reflect.New(key.Type).Elem()
 		err := decodeScalar(expanded.Value, value)
 		if err == nil {
-			return fmt.Sprint(value), nil
+			return fmt.Sprint(reflect.Indirect(value)), nil
 		}
 	case expanded.Kind != yaml.ScalarNode:
 		text, err := yaml.Marshal(expanded)

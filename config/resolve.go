@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
@@ -19,6 +20,17 @@ func (d *Document) Resolve(asOf string) (*Config, error) {
 	settings, err := d.decode(asOf, "")
 	if err != nil {
 		return nil, err
+	}
+	affinity, _ := findKey("tuning.affinity")
+	if value, _ := d.value(affinity); value.node == nil {
+		settings.Tuning.Affinity = 0.5
+		if settings.Tuning.Organic.Slice != "" {
+			settings.Tuning.Affinity = 1
+		}
+	}
+	for i := range settings.Groupings {
+		grouping := &settings.Groupings[i]
+		grouping.Column = cmp.Or(grouping.Column, grouping.Name)
 	}
 	return settings, settings.validate()
 }
@@ -102,7 +114,7 @@ func decodeValue(node *yaml.Node, field reflect.Value) error {
 	case field.Kind() == reflect.Slice:
 		return decodeList(node, field)
 	case field.Kind() == reflect.Struct && !isText:
-		return decodeMerge(node, field)
+		return decodeEntry(node, field)
 	case node.Kind != yaml.ScalarNode:
 		return errors.New("want a single value; in YAML, quote text that holds brackets, braces or a colon")
 	case isText:
@@ -125,8 +137,8 @@ func decodeList(node *yaml.Node, field reflect.Value) error {
 	return nil
 }
 
-func decodeMerge(node *yaml.Node, field reflect.Value) error {
-	const shape = "want entries like {name: nordics, labels: [DK, FI]}"
+func decodeEntry(node *yaml.Node, field reflect.Value) error {
+	const shape = "want entries like {name: a, ...}"
 	if node.Kind != yaml.MappingNode {
 		return errors.New(shape)
 	}
@@ -136,7 +148,7 @@ func decodeMerge(node *yaml.Node, field reflect.Value) error {
 		if i < 0 {
 			return fmt.Errorf("unknown key %q; %s", pair[0].Value, shape)
 		}
-		if err := decodeValue(pair[1], field.Field(i)); err != nil {
+		if err := decodeValue(pair[1], field.FieldByIndex(keys[i].field)); err != nil {
 			return err
 		}
 	}
@@ -162,8 +174,8 @@ func decodeScalar(text string, field reflect.Value) error {
 		field.SetInt(number)
 	case reflect.Float64:
 		number, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(number >= 0) || math.IsInf(number, 0) {
-			return errors.New("want a number, 0 or more")
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return errors.New("want a number")
 		}
 		field.SetFloat(number)
 	default:

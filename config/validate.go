@@ -19,6 +19,10 @@ func (f *faults) when(wrong bool, message string) {
 	}
 }
 
+func (f *faults) unlessWithin(key string, value, low, high float64) {
+	f.when(value < low || value > high, fmt.Sprintf("%s must be from %v to %v", key, low, high))
+}
+
 func (c *Config) validate() error {
 	var found faults
 	local := c.Engine == LocalEngine
@@ -40,14 +44,19 @@ func (c *Config) validate() error {
 	found.when(c.Nodes.Conflicts == FirstLabelWins && IsPostgres(labels),
 		"nodes.conflicts: first needs files, since a table's rows have no order; choose one row a node in a query, with DISTINCT ON")
 
-	c.Groups.validate(&found)
+	c.validateGroupings(&found)
+	c.validateSlices(&found)
+	found.when(c.Nodes.Exclude != "" && c.Nodes.From == "", "nodes.exclude is a column of the nodes, so it needs nodes.from")
+	found.when(c.Edges.Ended != "" && c.Edges.Time == NoTime, "edges.ended needs the edges' times, but edges.time is none")
 	found.when(c.Window.Last.IsSet() && c.Window.From != "", "set window.last or window.from, not both")
 	bounds := c.Tuning.Bounds
 	found.when(len(bounds) != 2 || bounds[0] <= 0 || bounds[0] > 1 || bounds[1] < 1, "tuning.bounds must be [low, high] with 0 < low ≤ 1 ≤ high")
-	found.when(c.Tuning.Strength > 1, "tuning.strength must be from 0 to 1")
-	found.when(c.Checks.MaxUnlabelled > 1, "checks.max_unlabelled is a share, from 0 to 1")
-	found.when(c.Checks.MaxGroupShift > 1, "checks.max_group_shift is a share, from 0 to 1")
-	found.when(c.Checks.MaxThetaShift > 1, "checks.max_theta_shift must be from 0 to 1")
+	found.unlessWithin("tuning.strength", c.Tuning.Strength, 0, 1)
+	found.unlessWithin("tuning.affinity", c.Tuning.Affinity, -1, 1)
+	found.unlessWithin("checks.max_unlabelled", c.Checks.MaxUnlabelled, 0, 1)
+	found.unlessWithin("checks.max_group_shift", c.Checks.MaxGroupShift, 0, 1)
+	found.unlessWithin("checks.max_theta_shift", c.Checks.MaxThetaShift, 0, 1)
+	found.when(c.Checks.MaxEdgeChange < 0, "checks.max_edge_change must be 0 or more")
 	found.when(c.Metrics != "" && !strings.HasSuffix(c.Metrics, ".prom"), "metrics must end in .prom, as the node exporter requires; each run replaces that file")
 	return errors.Join(append(found, c.Results.validate())...)
 }
@@ -59,10 +68,11 @@ func (s *Source) validate(section string, local bool, found *faults) {
 	case IsPostgres(s.From):
 		fault((s.Table == "") == (s.Query == ""), "@.from is Postgres, so set either @.table or @.query")
 		fault(s.Where != "" && s.Query != "", "@.where goes with @.table; put the condition in @.query")
-		fault(s.Format != "" || s.Delimiter != "" || s.Header != nil || s.Comment != "", "@.format, delimiter, header and comment are for files, but @.from is Postgres")
+		fault(s.Format != "" || s.Delimiter != "" || s.Header != nil || s.Comment != "" || s.Version != nil, "@.format, delimiter, header, comment and version are for files, but @.from is Postgres")
 	default:
 		fault(s.Table+s.Query+s.Where != "", "@.table, where and query are for Postgres, but @.from is a file; clear one with --set @.table=")
-		fault(local && !isPath(s.From), "@.from must be a file, folder, glob, - or postgres:// URL")
+		fault(local && !isPath(s.From) && !IsS3(s.From), "@.from must be a file, folder or glob, -, or a postgres:// or s3:// URL")
+		fault(s.Version != nil && s.Format != "" && s.Format != Delta && s.Format != Iceberg, "@.version is for Delta and Iceberg tables")
 		fault(utf8.RuneCountInString(s.Delimiter) > 1 && s.Delimiter != "tab" && s.Delimiter != `\t` && s.Delimiter != "space",
 			"@.delimiter must be one character, tab or space")
 	}
@@ -72,12 +82,6 @@ func (s *Source) validate(section string, local bool, found *faults) {
 // missing file would print whole.
 func isPath(location string) bool {
 	return !strings.Contains(location, "://") && Redact(location) == location
-}
-
-func (g *Groups) validate(found *faults) {
-	for i, merge := range g.Merge {
-		found.when(strings.TrimSpace(merge.Name) == "" || len(merge.Labels) == 0, fmt.Sprintf("groups.merge: entry %d needs a name and labels", i+1))
-	}
 }
 
 func (r *Results) validate() error {

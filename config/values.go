@@ -18,6 +18,9 @@ func IsPostgres(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
 }
 
+// IsS3 reports whether a location is in an S3 bucket.
+func IsS3(location string) bool { return strings.HasPrefix(location, "s3://") }
+
 // Day is the length of the unit d.
 const Day = 24 * time.Hour
 

@@ -154,7 +154,7 @@ func mapText(node *yaml.Node, change func(string) string) *yaml.Node {
 }
 
 // maxNesting is deeper than any real value; it stops an alias that holds itself.
-const maxNesting = 5
+const maxNesting = 7
 
 func mapTextWithin(node *yaml.Node, change func(string) string, depth int) *yaml.Node {
 	if node.Kind == yaml.AliasNode {

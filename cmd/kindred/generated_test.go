@@ -97,11 +97,12 @@ func configSchema() *jsonschema.Schema {
 	root.Version, root.Title = jsonschema.Version, "Kindred config"
 	for _, key := range config.Keys() {
 		parent, name := root, key.Name
-		if section, leaf, nested := strings.Cut(key.Name, "."); nested {
-			if _, exists := root.Properties.Get(section); !exists {
-				root.Properties.Set(section, object())
+		for strings.Contains(name, ".") {
+			section, leaf, _ := strings.Cut(name, ".")
+			if _, exists := parent.Properties.Get(section); !exists {
+				parent.Properties.Set(section, object())
 			}
-			parent, name = root.Properties.Value(section), leaf
+			parent, name = parent.Properties.Value(section), leaf
 		}
 		setting := valueSchema(key.Type, key.Choices)
 		if setting.Description = key.Doc; key.Default != "" {
@@ -121,17 +122,21 @@ func valueSchema(goType reflect.Type, choices []string) *jsonschema.Schema {
 		for _, choice := range choices {
 			schema.AnyOf[0].Enum = append(schema.AnyOf[0].Enum, choice)
 		}
-	case goType == reflect.TypeFor[config.Merge]():
+	case kind == reflect.Pointer:
+		return valueSchema(goType.Elem(), nil)
+	case kind == reflect.Struct && goType.Field(0).Tag.Get("key") != "":
 		schema = object()
-		for field := range goType.Fields() {
-			schema.Properties.Set(field.Tag.Get("key"), valueSchema(field.Type, nil))
-			schema.Required = append(schema.Required, field.Tag.Get("key"))
+		for _, field := range reflect.VisibleFields(goType) {
+			if !field.Anonymous {
+				schema.Properties.Set(field.Tag.Get("key"), valueSchema(field.Type, nil))
+			}
 		}
+		schema.Required = []string{"name"}
 		return schema
 	case kind == reflect.Slice:
 		schema.AnyOf = []*jsonschema.Schema{{Type: "array", Items: valueSchema(goType.Elem(), nil)}, valueSchema(goType.Elem(), nil)}
 		return schema
-	case kind == reflect.Bool || kind == reflect.Pointer:
+	case kind == reflect.Bool:
 		schema = anyOf("boolean")
 	case goType == reflect.TypeFor[int64]():
 		schema = anyOf("integer")

@@ -16,7 +16,7 @@ const (
 // SettledRepeats returns what the settings alone say to do with repeated pairs.
 // If that is AutoRepeats, count the rows for [JudgeRepeats].
 func SettledRepeats(edges *config.Edges) config.Repeats {
-	if edges.Repeats == config.AutoRepeats && edges.Directed {
+	if edges.Repeats == config.AutoRepeats && edges.IsDirected() {
 		return config.KeepRepeats
 	}
 	return edges.Repeats

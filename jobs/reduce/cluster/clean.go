@@ -65,7 +65,7 @@ func (e *Engine) finalEdges(repeats config.Repeats) view {
 		return view{name: "edges", query: "SELECT src, dst, source_group, target_group, t " + rows}
 	}
 	pair := "src, dst, source_group, target_group"
-	if !e.plan.Settings.Edges.Directed {
+	if !e.plan.Settings.Edges.IsDirected() {
 		pair = `least(src, dst) AS src, greatest(src, dst) AS dst,
     if(e.src < e.dst, source_group, target_group) AS source_group, if(e.src < e.dst, e.target_group, e.source_group) AS target_group`
 	}

@@ -157,7 +157,7 @@ func (e *Engine) Reduce(ctx context.Context, cut int) (*reduce.Reduction, error)
 	if err != nil {
 		return nil, err
 	}
-	summary := &kpa.Summary{Directed: e.plan.Settings.Edges.Directed, Groups: make([]kpa.Group, len(grouping.Names))}
+	summary := &kpa.Summary{Directed: e.plan.Settings.Edges.IsDirected(), Groups: make([]kpa.Group, len(grouping.Names))}
 	for k, name := range grouping.Names {
 		summary.Groups[k].Name = name
 	}

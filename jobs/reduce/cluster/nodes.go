@@ -31,7 +31,7 @@ GROUP BY node, grp, step`, rank("t", starts, e.times.literal))}
 // exact until the last cast.
 func (e *Engine) degreesQuery(firstScored kpa.Tick) string {
 	in := "bigint(NULL)"
-	if e.plan.Settings.Edges.Directed {
+	if e.plan.Settings.Edges.IsDirected() {
 		in = "sum(incoming)"
 	}
 	return fmt.Sprintf(`SELECT bigint(grp), bigint(grouping_id()), coalesce(degree, in_degree), sum(nodes), sum(arrivals), double(sum(cc)), double(sum(cs)), double(sum(ss))

@@ -30,7 +30,7 @@ type extent struct {
 
 // cell is SQL for an edge's place in the mixing matrix.
 func (e *Engine) cell() string {
-	if e.plan.Settings.Edges.Directed {
+	if e.plan.Settings.Edges.IsDirected() {
 		return "bigint(source_group), bigint(target_group)"
 	}
 	return "bigint(least(source_group, target_group)), bigint(greatest(source_group, target_group))"

@@ -50,7 +50,7 @@ func (g *cleanGraph) decideRepeats(settings *config.Edges, source string, end in
 		settled = config.KeepRepeats
 	}
 	if settled != config.KeepRepeats {
-		g.pairs = scanPairs(g.rows, settings.Directed)
+		g.pairs = scanPairs(g.rows, settings.IsDirected())
 	}
 	g.repeats, g.undecided = make([]config.Repeats, end), make([]error, end)
 	for cut := range end {

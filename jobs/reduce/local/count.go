@@ -28,7 +28,7 @@ func (e *Engine) startCounting(cut int) *countedGraph {
 	}
 	counted := &countedGraph{rows: rows, newest: slices.Repeat([]kpa.Tick{schemas.NoTime}, len(rows.ends))}
 	graph := &kpa.Graph{
-		Directed: e.plan.Settings.Edges.Directed, Groups: cleaned.grouping.Names,
+		Directed: e.plan.Settings.Edges.IsDirected(), Groups: cleaned.grouping.Names,
 		GroupOf: cleaned.groupOf, Edges: rows.edges, Times: rows.times,
 	}
 	if window := e.read.window; window != nil {

@@ -53,7 +53,16 @@ func (s *session) explain(ctx context.Context, err error) error {
 	case failure.Code() == codes.Unavailable:
 		return fmt.Errorf("the Spark Connect server at %s %w: %s", s.address.server, ErrUnreachable, s.mask(failure.Message()))
 	}
-	causes := s.causes(ctx, failure)
+	// A status has only the first of the exceptions.
+	var causes []string
+	for _, detail := range failure.Details() {
+		if info, ok := detail.(*errdetails.ErrorInfo); ok {
+			causes = s.exceptions(ctx, info.GetMetadata()["errorId"])
+		}
+	}
+	if causes == nil {
+		causes = []string{failure.Message()}
+	}
 	for i, cause := range causes {
 		causes[i] = strings.TrimSpace(trace.ReplaceAllString(s.mask(cause), ""))
 	}
@@ -62,25 +71,3 @@ func (s *session) explain(ctx context.Context, err error) error {
 
 // trace matches what follows the sentence in one of Spark's messages.
 var trace = regexp.MustCompile(`(?s)(\s*SQLSTATE: |\n\s+at |\n== SQL|\n\nDriver stacktrace).*`)
-
-// causes asks for the chain of exceptions, of which a status has only the first.
-func (s *session) causes(ctx context.Context, failure *status.Status) (causes []string) {
-	for _, detail := range failure.Details() {
-		info, ok := detail.(*errdetails.ErrorInfo)
-		if !ok {
-			continue
-		}
-		details, err := s.call(ctx, "FetchErrorDetails", fmt.Sprintf("error_id: %q", info.GetMetadata()["errorId"]))
-		if err != nil {
-			break
-		}
-		chain := field(details, "errors").List()
-		for i := range chain.Len() {
-			causes = append(causes, field(chain.Get(i).Message(), "message").String())
-		}
-	}
-	if causes == nil {
-		return []string{failure.Message()}
-	}
-	return causes
-}

@@ -3,64 +3,118 @@ package spark
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 
-	_ "github.com/apache/spark-connect-go/spark/client/base" // Registers the messages, whose Go types are internal.
+	"github.com/apache/spark-connect-go/spark/client/base"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/metadata"
-	"google.golang.org/protobuf/encoding/prototext"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/reflect/protoregistry"
 )
 
-const service = "/spark.connect.SparkConnectService/"
+// service has the protocol's methods. Apache keeps their generated messages in an
+// internal package, so the helpers below infer the types that cannot be named.
+type service = base.SparkConnectRPCClient
 
-func newMessage(name string) proto.Message {
-	kind, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName("spark.connect." + name))
-	if err != nil {
-		panic("spark: the protocol has no message " + name)
-	}
-	return kind.New().Interface()
+const (
+	servicePath = "/spark.connect.SparkConnectService/"
+	clientType  = "kindred"
+)
+
+// messagesOf returns an empty request and response for one of the service's methods.
+func messagesOf[Request, Response any](func(service, context.Context, *Request, ...grpc.CallOption) (*Response, error)) (*Request, *Response) {
+	return new(Request), new(Response)
 }
 
-func field(message protoreflect.Message, name protoreflect.Name) protoreflect.Value {
-	return message.Get(message.Descriptor().Fields().ByName(name))
+// streamedMessagesOf is [messagesOf] for a method that answers many times.
+func streamedMessagesOf[Request, Response any, Stream interface{ Recv() (*Response, error) }](
+	func(service, context.Context, *Request, ...grpc.CallOption) (Stream, error),
+) (*Request, *Response) {
+	return new(Request), new(Response)
 }
 
-// request makes a method's request from its own fields, in protobuf's text format.
-func (s *session) request(method, fields string) (proto.Message, error) {
-	request := newMessage(method + "Request")
-	text := fmt.Sprintf(`session_id: %q user_context { user_id: %q } client_type: "kindred" %s`, s.id, s.address.user, fields)
-	if prototext.Unmarshal([]byte(text), request) != nil {
-		// The cause would quote the text, which may be a secret.
-		return nil, errors.New("a setting is not UTF-8 text, which is all that Spark takes")
-	}
-	return request, nil
+// allocate points a field at an empty message, and returns that.
+func allocate[Message any](field **Message) *Message {
+	*field = new(Message)
+	return *field
 }
 
-func (s *session) call(ctx context.Context, method, fields string) (protoreflect.Message, error) {
-	request, err := s.request(method, fields)
-	if err != nil {
-		return nil, err
-	}
-	response := newMessage(method + "Response")
-	return response.ProtoReflect(), s.conn.Invoke(metadata.NewOutgoingContext(ctx, s.address.headers), service+method, request, response)
+// choose sets one of a message's alternatives to an empty message.
+func choose(message proto.Message, alternative protoreflect.Name) {
+	fields := message.ProtoReflect()
+	fields.Mutable(fields.Descriptor().Fields().ByName(alternative))
 }
 
-func (s *session) stream(ctx context.Context, method, fields string) (grpc.ClientStream, error) {
-	request, err := s.request(method, fields)
+func (s *session) call(ctx context.Context, method string, request, response proto.Message) error {
+	return s.conn.Invoke(metadata.NewOutgoingContext(ctx, s.address.headers), servicePath+method, request, response)
+}
+
+// execute runs a statement, and passes on each Arrow stream of its result.
+func (s *session) execute(ctx context.Context, sql string, each func(arrow []byte) error) error {
+	request, response := streamedMessagesOf(service.ExecutePlan)
+	request.SessionId, allocate(&request.UserContext).UserId, request.ClientType = s.id, s.address.user, new(clientType)
+	choose(allocate(&request.Plan), "root")
+	choose(request.Plan.GetRoot(), "sql")
+	request.Plan.GetRoot().GetSql().Query = sql
+
+	ctx, hangUp := context.WithCancel(metadata.NewOutgoingContext(ctx, s.address.headers))
+	defer hangUp()
+	stream, err := s.conn.NewStream(ctx, &grpc.StreamDesc{ServerStreams: true}, servicePath+"ExecutePlan")
 	if err != nil {
-		return nil, err
-	}
-	stream, err := s.conn.NewStream(metadata.NewOutgoingContext(ctx, s.address.headers), &grpc.StreamDesc{ServerStreams: true}, service+method)
-	if err != nil {
-		return nil, err
+		return err
 	}
 	// After io.EOF, receiving tells what went wrong.
 	if err := stream.SendMsg(request); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+		return err
 	}
-	return stream, stream.CloseSend()
+	for {
+		if err := stream.RecvMsg(response); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if batch := response.GetArrowBatch(); batch != nil {
+			if err := each(batch.Data); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// configure changes a setting of the session, without a statement that Spark would log.
+func (s *session) configure(ctx context.Context, key, value string) error {
+	request, response := messagesOf(service.Config)
+	request.SessionId, allocate(&request.UserContext).UserId = s.id, s.address.user
+	choose(allocate(&request.Operation), "set")
+	set := request.Operation.GetSet()
+	set.Pairs = append(set.Pairs, nil)
+	pair := allocate(&set.Pairs[0])
+	pair.Key, pair.Value = key, &value
+	return s.explain(ctx, s.call(ctx, "Config", request, response))
+}
+
+// interrupt stops all the session's jobs.
+func (s *session) interrupt(ctx context.Context) error {
+	const interruptAll = 1
+	request, response := messagesOf(service.Interrupt)
+	request.SessionId, allocate(&request.UserContext).UserId, request.InterruptType = s.id, s.address.user, interruptAll
+	return s.call(ctx, "Interrupt", request, response)
+}
+
+func (s *session) release(ctx context.Context) error {
+	request, response := messagesOf(service.ReleaseSession)
+	request.SessionId, allocate(&request.UserContext).UserId = s.id, s.address.user
+	return s.call(ctx, "ReleaseSession", request, response)
+}
+
+// exceptions returns the messages of a failure's chain of exceptions, if the server still has it.
+func (s *session) exceptions(ctx context.Context, errorID string) (messages []string) {
+	request, response := messagesOf(service.FetchErrorDetails)
+	request.SessionId, allocate(&request.UserContext).UserId, request.ErrorId = s.id, s.address.user, errorID
+	if s.call(ctx, "FetchErrorDetails", request, response) == nil {
+		for _, exception := range response.Errors {
+			messages = append(messages, exception.Message)
+		}
+	}
+	return messages
 }

@@ -10,9 +10,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 	"google.golang.org/grpc"
@@ -62,38 +62,18 @@ func Connect(url string) (Session, error) {
 }
 
 func (s *session) Run(ctx context.Context, sql string, each func(Row) error) error {
-	err := s.execute(ctx, sql, each)
+	if !utf8.ValidString(sql) {
+		return errors.New("a setting is not UTF-8 text, which is all that Spark takes")
+	}
+	err := s.execute(ctx, sql, func(batch []byte) error { return eachRow(batch, each) })
 	if err == nil {
 		return nil
 	}
 	parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTime)
 	defer cancel()
 	// Hanging up leaves the job running. If this fails too, the server is gone.
-	_, _ = s.call(parting, "Interrupt", "interrupt_type: INTERRUPT_TYPE_ALL")
+	_ = s.interrupt(parting)
 	return s.explain(ctx, err)
-}
-
-func (s *session) execute(ctx context.Context, sql string, each func(Row) error) error {
-	ctx, hangUp := context.WithCancel(ctx)
-	defer hangUp()
-	responses, err := s.stream(ctx, "ExecutePlan", fmt.Sprintf("plan { root { sql { query: %q } } }", sql))
-	if err != nil {
-		return err
-	}
-	for {
-		response := newMessage("ExecutePlanResponse")
-		if err := responses.RecvMsg(response); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		batch := field(field(response.ProtoReflect(), "arrow_batch").Message(), "data").Bytes()
-		if len(batch) > 0 && each != nil {
-			if err := eachRow(batch, each); err != nil {
-				return err
-			}
-		}
-	}
 }
 
 func (s *session) RunWithSecret(ctx context.Context, sql, secret string) error {
@@ -103,20 +83,18 @@ func (s *session) RunWithSecret(ctx context.Context, sql, secret string) error {
 		fmt.Fprintf(&coded, `\U%08X`, r)
 	}
 	s.secrets = append(s.secrets, coded.String(), secret)
-	if _, err := s.call(ctx, "Config", fmt.Sprintf("operation { set { pairs { key: %q value: %q } } }", secretKey, coded.String())); err != nil {
-		return s.explain(ctx, err)
+	if err := s.configure(ctx, secretKey, coded.String()); err != nil {
+		return err
 	}
-	failure := s.Run(ctx, sql, nil)
 	// Left in place, it would be sent along with every job.
-	_, err := s.call(ctx, "Config", fmt.Sprintf("operation { unset { keys: %q } }", secretKey))
-	return cmp.Or(failure, s.explain(ctx, err))
+	return cmp.Or(s.Run(ctx, sql, nil), s.configure(ctx, secretKey, ""))
 }
 
 func (s *session) Close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), partingTime)
 	defer cancel()
 	// A server that misses this ends the session itself once it has been idle.
-	_, _ = s.call(ctx, "ReleaseSession", "")
+	_ = s.release(ctx)
 	return s.conn.Close()
 }
 

@@ -63,6 +63,9 @@ func (r Row) Text(column int) string {
 
 // eachRow decodes one Arrow stream.
 func eachRow(batch []byte, each func(Row) error) error {
+	if each == nil {
+		return nil
+	}
 	reader, err := ipc.NewReader(bytes.NewReader(batch))
 	if err != nil {
 		return fmt.Errorf("reading Spark's answer: %w", err)

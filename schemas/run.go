@@ -16,10 +16,15 @@ const (
 
 // Run is the record of one run, apart from what it found.
 type Run struct {
-	ID     string    `json:"run_id"`
-	Graph  string    `json:"graph"`
-	AsOf   *string   `json:"as_of"`
-	Status RunStatus `json:"status"`
+	ID    string  `json:"run_id"`
+	Graph string  `json:"graph"`
+	AsOf  *string `json:"as_of"`
+	// SetID is shared by the runs that groupings make of one date: it is the id of
+	// their run on the whole graph. Without groupings it is empty.
+	SetID string `json:"set_id,omitempty"`
+	// Grouping is the name under groupings; empty for a run on the whole graph.
+	Grouping string    `json:"grouping,omitempty"`
+	Status   RunStatus `json:"status"`
 	// Reason says why a run was rejected, failed or was interrupted.
 	Reason string `json:"reason,omitempty"`
 	// Published is whether the current_ views show this run.

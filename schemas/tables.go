@@ -3,10 +3,7 @@ package schemas
 import (
 	"iter"
 	"reflect"
-	"strings"
 	"time"
-
-	"github.com/kindred/kindred/kpa"
 )
 
 // Record is a run together with what it found.
@@ -16,10 +13,20 @@ type Record struct {
 	Result *Result
 }
 
-// Table lays out one part of a [Record] in long form. The store and the
-// exported files share these layouts.
+// Table lays out one part of a [Record] in long form. The migrations, the views,
+// the exported files and the manual's list of tables all follow from it.
 type Table struct {
-	Name   string
+	Name string
+	// Doc becomes its comment in Postgres.
+	Doc string
+	// Since is the schema version that added it, and HistorySince the one that
+	// gave it a history_ view, if any did.
+	Since, HistorySince int
+	// Key lists the columns that tell a run's rows apart, as in "slice, value".
+	// If they may repeat or be NULL, list them in Index instead. A table with
+	// neither has one row for a run.
+	Key, Index string
+
 	Fields []Field
 	// Rows yields a record's rows, reusing one slice.
 	Rows func(*Record) iter.Seq[Row]
@@ -34,6 +41,9 @@ type Field struct {
 	Name     string
 	Type     FieldType
 	Nullable bool
+	Doc      string
+	// Since is the schema version that added it to an older table; otherwise 0.
+	Since int
 }
 
 // FieldType says what a [Field] holds.
@@ -47,8 +57,9 @@ const (
 	BooleanField                    // bool
 	DateField                       // string, as 2006-01-02
 	TimestampField                  // string, as [Timestamp] spells it
-	MomentField                     // string, as a [kpa.Moment]
+	MomentField                     // string, as a kpa.Moment
 	JSONField                       // string
+	BytesField                      // []byte
 )
 
 // Timestamp spells a time in UTC at a fixed width, so that text sorts as time does.
@@ -74,111 +85,18 @@ func (t Table) Labelled() Table { return t.keyedBy(0) }
 
 // keyedBy puts the fields of a [runKey], from the given one on, before the table's own.
 func (t Table) keyedBy(first int) Table {
-	keyFields := fieldsOf(reflect.TypeFor[runKey]())[first:]
-	return Table{
-		Name:   t.Name,
-		Fields: append(keyFields, t.Fields...),
-		Rows: func(record *Record) iter.Seq[Row] {
-			return func(yield func(Row) bool) {
-				row := appendCells(nil, reflect.ValueOf(keyOf(&record.Run)))[first:]
-				for cells := range t.Rows(record) {
-					row = append(row[:len(keyFields)], cells...)
-					if !yield(row) {
-						return
-					}
+	keyFields, rows := fieldsOf(reflect.TypeFor[runKey]())[first:], t.Rows
+	t.Fields = append(keyFields, t.Fields...)
+	t.Rows = func(record *Record) iter.Seq[Row] {
+		return func(yield func(Row) bool) {
+			row := appendCells(nil, reflect.ValueOf(keyOf(&record.Run)))[first:]
+			for cells := range rows(record) {
+				row = append(row[:len(keyFields)], cells...)
+				if !yield(row) {
+					return
 				}
 			}
-		},
-	}
-}
-
-// A row is declared as a struct whose fields are tagged with their column's name.
-// Embedded structs are flattened, pointers may be NULL, and these types mark the rest.
-type (
-	// optional is text that is NULL when empty.
-	optional string
-	date     string
-	jsonText string
-)
-
-// newTable makes a table whose columns are the fields of R.
-func newTable[R any](name string, rows func(*Record) []R) Table {
-	return Table{
-		Name:   name,
-		Fields: fieldsOf(reflect.TypeFor[R]()),
-		Rows: func(record *Record) iter.Seq[Row] {
-			return func(yield func(Row) bool) {
-				var cells Row
-				all := reflect.ValueOf(rows(record))
-				for i := range all.Len() {
-					if cells = appendCells(cells[:0], all.Index(i)); !yield(cells) {
-						return
-					}
-				}
-			}
-		},
-	}
-}
-
-var fieldTypes = map[reflect.Type]Field{
-	reflect.TypeFor[string]():     {Type: TextField},
-	reflect.TypeFor[kpa.Status](): {Type: TextField},
-	reflect.TypeFor[optional]():   {Type: TextField, Nullable: true},
-	reflect.TypeFor[int64]():      {Type: IntegerField},
-	reflect.TypeFor[float64]():    {Type: RealField},
-	reflect.TypeFor[bool]():       {Type: BooleanField},
-	reflect.TypeFor[date]():       {Type: DateField},
-	reflect.TypeFor[time.Time]():  {Type: TimestampField},
-	reflect.TypeFor[kpa.Moment](): {Type: MomentField, Nullable: true},
-	reflect.TypeFor[jsonText]():   {Type: JSONField},
-}
-
-func fieldsOf(row reflect.Type) (fields []Field) {
-	for member := range row.Fields() {
-		if member.Anonymous {
-			fields = append(fields, fieldsOf(member.Type)...)
-			continue
 		}
-		field := fieldTypes[member.Type]
-		if member.Type.Kind() == reflect.Pointer {
-			field = Field{Type: fieldTypes[member.Type.Elem()].Type, Nullable: true}
-		}
-		field.Name = member.Tag.Get("column")
-		fields = append(fields, field)
 	}
-	return fields
-}
-
-func appendCells(cells Row, value reflect.Value) Row {
-	switch value.Kind() {
-	case reflect.Pointer:
-		if value.IsNil() {
-			return append(cells, nil)
-		}
-		return appendCells(cells, value.Elem())
-	case reflect.Int64:
-		return append(cells, value.Int())
-	case reflect.Float64:
-		return append(cells, value.Float())
-	case reflect.Bool:
-		return append(cells, value.Bool())
-	case reflect.String:
-		if value.Len() == 0 && fieldTypes[value.Type()].Nullable {
-			return append(cells, nil)
-		}
-		return append(cells, storableText(value.String()))
-	}
-	if value.Type() == reflect.TypeFor[time.Time]() {
-		return append(cells, Timestamp(value.Interface().(time.Time)))
-	}
-	for i := range value.NumField() { //nolint:modernize // Fields would decode the type anew for every row.
-		cells = appendCells(cells, value.Field(i))
-	}
-	return cells
-}
-
-// storableText replaces what Postgres cannot hold. The reason for a failure
-// may quote any bytes of a damaged file.
-func storableText(text string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+	return t
 }

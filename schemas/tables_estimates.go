@@ -8,13 +8,13 @@ import (
 
 // estimateCells are the columns of a [kpa.Estimate] in any table.
 type estimateCells struct {
-	Value          *float64   `column:"value"`
-	Low            *float64   `column:"low"`
-	High           *float64   `column:"high"`
-	Status         kpa.Status `column:"status"`
-	StdError       *float64   `column:"std_error"`
-	RobustStdError *float64   `column:"robust_std_error"`
-	Reason         optional   `column:"reason"`
+	Value          *float64   `column:"value" doc:"The estimate; NULL if undefined."`
+	Low            *float64   `column:"low" doc:"The lower end of the 95% interval."`
+	High           *float64   `column:"high" doc:"The upper end of the 95% interval."`
+	Status         kpa.Status `column:"status" doc:"ok, at_bound, outside_model or undefined."`
+	StdError       *float64   `column:"std_error" doc:"The standard error if all members of a group behave alike."`
+	RobustStdError *float64   `column:"robust_std_error" doc:"The standard error without that assumption."`
+	Reason         optional   `column:"reason" doc:"Why the status is not ok."`
 }
 
 func cellsOf(e kpa.Estimate) estimateCells {
@@ -72,10 +72,15 @@ func statistic(value *float64) kpa.Estimate {
 	return kpa.Estimate{Value: value, Status: kpa.OK}
 }
 
+var estimatesTable = resultTable(Table{
+	Name: "estimates", Since: 2, Index: "method, parameter, group_name", HistorySince: 3,
+	Doc: "The estimates of the model parameters.",
+}, estimateRows)
+
 type estimateRow struct {
-	Method    string   `column:"method"`
-	Parameter string   `column:"parameter"`
-	Group     optional `column:"group_name"`
+	Method    string   `column:"method" doc:"snapshot or historical."`
+	Parameter string   `column:"parameter" doc:"theta, q, p, alpha, offset, lambda, assortativity, dispersion or homophily_p_value."`
+	Group     optional `column:"group_name" doc:"The group; NULL for the whole graph."`
 	estimateCells
 }
 
@@ -86,10 +91,15 @@ func estimateRows(result *Result) (rows []estimateRow) {
 	return rows
 }
 
+var verdictsTable = resultTable(Table{
+	Name: "verdicts", Since: 2, Key: "subject",
+	Doc: "Findings that are not numbers.",
+}, verdictRows)
+
 type verdictRow struct {
-	Subject string   `column:"subject"`
-	Verdict string   `column:"verdict"`
-	Reason  optional `column:"reason"`
+	Subject string   `column:"subject" doc:"model_check, shares_settle_fast or better_fit."`
+	Verdict string   `column:"verdict" doc:"A status, true or false, and power or affine, in that order."`
+	Reason  optional `column:"reason" doc:"Why the status is not ok."`
 }
 
 func verdictRows(result *Result) (rows []verdictRow) {
@@ -104,14 +114,19 @@ func verdictRows(result *Result) (rows []verdictRow) {
 	return rows
 }
 
+var predictionsTable = resultTable(Table{
+	Name: "predictions", Since: 2, Index: "model, quantity, group_name",
+	Doc: "What a fitted model predicts, beside what was observed.",
+}, predictionRows)
+
 type predictionRow struct {
-	Model      string   `column:"model"`
-	Quantity   string   `column:"quantity"`
-	Group      optional `column:"group_name"`
-	DegreeFrom *int64   `column:"degree_from"`
-	DegreeTo   *int64   `column:"degree_to"`
-	Predicted  *float64 `column:"predicted"`
-	Observed   *float64 `column:"observed"`
+	Model      string   `column:"model" doc:"kpa, or tree for the limiting degree law of a tree."`
+	Quantity   string   `column:"quantity" doc:"same_group_share, exponent, degree_share or nodes."`
+	Group      optional `column:"group_name" doc:"The group; NULL for the whole graph."`
+	DegreeFrom *int64   `column:"degree_from" doc:"For nodes, the least degree counted."`
+	DegreeTo   *int64   `column:"degree_to" doc:"For nodes, the first degree not counted."`
+	Predicted  *float64 `column:"predicted" doc:"The value in the model."`
+	Observed   *float64 `column:"observed" doc:"The value in the graph."`
 }
 
 func predictionRows(result *Result) (rows []predictionRow) {
@@ -136,83 +151,6 @@ func predictionRows(result *Result) (rows []predictionRow) {
 	}
 	if result.Attachment != nil && result.Attachment.Limit != nil {
 		addDegrees("tree", "", result.Attachment.Limit.Degrees)
-	}
-	return rows
-}
-
-type spanCells struct {
-	From        kpa.Moment `column:"time_from"`
-	To          kpa.Moment `column:"time_to"`
-	EdgesBefore int64      `column:"edges_before"`
-	Edges       int64      `column:"edges"`
-	estimateCells
-}
-
-func spanCellsOf(span kpa.Span) spanCells {
-	return spanCells{span.From, span.To, span.EdgesBefore, span.Edges, cellsOf(span.Theta)}
-}
-
-type periodRow struct {
-	Number int64 `column:"period"`
-	spanCells
-}
-
-func periodRows(historical *kpa.Historical) (rows []periodRow) {
-	for i, period := range historical.Periods {
-		rows = append(rows, periodRow{int64(i + 1), spanCellsOf(period)})
-	}
-	return rows
-}
-
-type changePointRow struct {
-	Kind            string     `column:"kind"`
-	EdgesBefore     *int64     `column:"edges_before"`
-	Time            kpa.Moment `column:"time"`
-	ThetaBefore     *float64   `column:"theta_before"`
-	ThetaAfter      *float64   `column:"theta_after"`
-	LikelihoodRatio *float64   `column:"likelihood_ratio"`
-	PValue          *float64   `column:"p_value"`
-	Accepted        bool       `column:"accepted"`
-	Status          kpa.Status `column:"status"`
-	Reason          optional   `column:"reason"`
-}
-
-func changePointRows(changes *kpa.ChangePoints) (rows []changePointRow) {
-	add := func(kind string, s kpa.Split) {
-		rows = append(rows, changePointRow{
-			kind, s.EdgesBefore, s.Time, s.ThetaBefore, s.ThetaAfter, s.LikelihoodRatio, s.PValue, s.Accepted, s.Status, optional(s.Reason),
-		})
-	}
-	add("best", changes.Split)
-	for _, change := range changes.Changes {
-		add("change", change)
-	}
-	return rows
-}
-
-type segmentRow struct {
-	Number int64 `column:"segment"`
-	spanCells
-}
-
-func segmentRows(changes *kpa.ChangePoints) (rows []segmentRow) {
-	for i, segment := range changes.Segments {
-		rows = append(rows, segmentRow{int64(i + 1), spanCellsOf(segment.Span)})
-	}
-	return rows
-}
-
-type segmentShareRow struct {
-	Segment int64   `column:"segment"`
-	Group   string  `column:"group_name"`
-	Share   float64 `column:"share"`
-}
-
-func segmentShareRows(changes *kpa.ChangePoints) (rows []segmentShareRow) {
-	for i, segment := range changes.Segments {
-		for _, share := range segment.Shares {
-			rows = append(rows, segmentShareRow{int64(i + 1), share.Name, share.Share})
-		}
 	}
 	return rows
 }

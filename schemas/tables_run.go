@@ -2,98 +2,46 @@ package schemas
 
 import (
 	"encoding/json"
-	"strings"
 	"time"
 
 	"github.com/kindred/kindred/kpa"
 )
 
 // RunsTable has one row for each run.
-var RunsTable = newTable("runs", runRows)
-
-// ResultTables are all the other tables, without the fields that say which run
-// a row belongs to; see [Table.Stored] and [Table.Labelled].
-var ResultTables = []Table{
-	newTable("settings", settingRows),
-	resultTable("warnings", warningRows),
-	resultTable("checks", checkRows),
-	resultTable("sources", sourceRows),
-	resultTable("source_columns", sourceColumnRows),
-	resultTable("dropped", droppedRows),
-	resultTable("groups", groupRows),
-	resultTable("degrees", degreeRows),
-	resultTable("mixing", mixingRows),
-	resultTable("estimates", estimateRows),
-	resultTable("verdicts", verdictRows),
-	resultTable("predictions", predictionRows),
-	stepTable("periods", historicalOf, periodRows),
-	stepTable("change_points", changesOf, changePointRows),
-	stepTable("segments", changesOf, segmentRows),
-	stepTable("segment_shares", changesOf, segmentShareRows),
-	stepTable("attachment_ratios", attachmentOf, ratioRows),
-	stepTable("attachment_bins", attachmentOf, ratioBinRows),
-	stepTable("attachment_history", attachmentOf, preferenceRows),
-	stepTable("tuning", tuningOf, tuningRows),
-	stepTable("tuning_groups", tuningOf, tuningGroupRows),
-	stepTable("tuning_pairs", tuningOf, tuningPairRows),
-	stepTable("tuning_degrees", tuningOf, tuningDegreeRows),
-}
-
-func historicalOf(r *Result) *kpa.Historical { return r.Historical }
-func changesOf(r *Result) *kpa.ChangePoints  { return r.ChangePoint }
-func attachmentOf(r *Result) *kpa.Attachment { return r.Attachment }
-func tuningOf(r *Result) *Tuning             { return r.Tuning }
-
-// resultTable is empty for a run that found nothing.
-func resultTable[R any](name string, rows func(*Result) []R) Table {
-	return newTable(name, func(record *Record) []R {
-		if record.Result == nil {
-			return nil
-		}
-		return rows(record.Result)
-	})
-}
-
-// stepTable is empty where its step did not run.
-func stepTable[Step, R any](name string, step func(*Result) *Step, rows func(*Step) []R) Table {
-	return resultTable(name, func(result *Result) []R {
-		if step(result) == nil {
-			return nil
-		}
-		return rows(step(result))
-	})
-}
+var RunsTable = newTable(Table{Name: "runs", Since: 1, Key: "run_id", Doc: "Every run, whatever its outcome."}, runRows)
 
 type runKey struct {
-	Graph string `column:"graph"`
-	AsOf  *date  `column:"as_of"`
-	RunID string `column:"run_id"`
+	Graph string `column:"graph" doc:"The name of the graph."`
+	AsOf  *date  `column:"as_of" doc:"The last day whose edges count; NULL for a run without --as-of."`
+	RunID string `column:"run_id" doc:"The id of the run."`
 }
 
 func keyOf(run *Run) runKey { return runKey{run.Graph, (*date)(run.AsOf), run.ID} }
 
 type runRow struct {
 	runKey
-	Status     string     `column:"status"`
-	Reason     optional   `column:"reason"`
-	StartedAt  time.Time  `column:"started_at"`
-	ReadAt     *time.Time `column:"read_at"`
-	FinishedAt *time.Time `column:"finished_at"`
-	Version    string     `column:"version"`
-	Selected   optional   `column:"selected"`
-	Config     string     `column:"config"`
-	Timings    jsonText   `column:"timings"`
+	Status     string     `column:"status" doc:"running, complete, rejected, failed or interrupted."`
+	Reason     optional   `column:"reason" doc:"Why the run was rejected, failed or was interrupted."`
+	StartedAt  time.Time  `column:"started_at" doc:"When the run started."`
+	ReadAt     *time.Time `column:"read_at" doc:"When the source was read."`
+	FinishedAt *time.Time `column:"finished_at" doc:"When the run ended; NULL if it is running or was killed."`
+	Version    string     `column:"version" doc:"The version of Kindred."`
+	Selected   optional   `column:"selected" doc:"The value of --select."`
+	Config     string     `column:"config" doc:"YAML that repeats the run, with variables unexpanded and no secrets."`
+	Timings    jsonText   `column:"timings" doc:"Seconds by step."`
 	inputCells
+	SetID    optional `column:"set_id" since:"3" doc:"With groupings, the id of the run on the whole graph, which all runs of a set share; otherwise NULL."`
+	Grouping optional `column:"grouping_name" since:"3" doc:"The name under groupings; NULL for a run on the whole graph."`
 }
 
 type inputCells struct {
-	Rows        *int64     `column:"input_rows"`
-	Edges       *int64     `column:"edges"`
-	ScoredEdges *int64     `column:"scored_edges"`
-	Nodes       *int64     `column:"nodes"`
-	Directed    *bool      `column:"directed"`
-	Repeats     optional   `column:"repeats"`
-	NewestEdge  kpa.Moment `column:"newest_edge"`
+	Rows        *int64     `column:"input_rows" doc:"Rows read: edges plus all that were dropped."`
+	Edges       *int64     `column:"edges" doc:"Edges kept."`
+	ScoredEdges *int64     `column:"scored_edges" doc:"Edges inside the window."`
+	Nodes       *int64     `column:"nodes" doc:"Nodes that have an edge."`
+	Directed    *bool      `column:"directed" doc:"Whether the graph is directed."`
+	Repeats     optional   `column:"repeats" doc:"What was done with repeated pairs: keep or collapse."`
+	NewestEdge  kpa.Moment `column:"newest_edge" doc:"The time of the last edge: RFC 3339, or a plain number if times are not dates."`
 }
 
 func runRows(record *Record) []runRow {
@@ -110,14 +58,19 @@ func runRows(record *Record) []runRow {
 	}
 	return []runRow{{
 		keyOf(run), string(run.Status), optional(run.Reason), run.StartedAt, run.ReadAt, run.FinishedAt,
-		run.Version, optional(run.Selected), run.Config, jsonText(timings), input,
+		run.Version, optional(run.Selected), run.Config, jsonText(timings), input, optional(run.SetID), optional(run.Grouping),
 	}}
 }
 
+var settingsTable = newTable(Table{
+	Name: "settings", Since: 2, Key: "setting",
+	Doc: "The settings in force.",
+}, settingRows)
+
 type settingRow struct {
-	Key      string `column:"setting"`
-	Value    string `column:"value"`
-	Defining bool   `column:"defining"`
+	Key      string `column:"setting" doc:"The config key."`
+	Value    string `column:"value" doc:"Its value, with no secret in it."`
+	Defining bool   `column:"defining" doc:"Whether a change in it changes what the figures mean."`
 }
 
 func settingRows(record *Record) (rows []settingRow) {
@@ -127,9 +80,14 @@ func settingRows(record *Record) (rows []settingRow) {
 	return rows
 }
 
+var warningsTable = resultTable(Table{
+	Name: "warnings", Since: 2, Key: "warning",
+	Doc: "What the run warned of.",
+}, warningRows)
+
 type warningRow struct {
-	Number  int64  `column:"warning"`
-	Message string `column:"message"`
+	Number  int64  `column:"warning" doc:"Its place in the list, from 1."`
+	Message string `column:"message" doc:"The warning."`
 }
 
 func warningRows(result *Result) (rows []warningRow) {
@@ -139,106 +97,22 @@ func warningRows(result *Result) (rows []warningRow) {
 	return rows
 }
 
+var checksTable = resultTable(Table{
+	Name: "checks", Since: 2, Index: "name",
+	Doc: "The outcomes of the data checks.",
+}, checkRows)
+
 type checkRow struct {
-	Name    string   `column:"name"`
-	Outcome string   `column:"outcome"`
-	Value   *float64 `column:"value"`
-	Limit   *float64 `column:"allowed"`
-	Detail  optional `column:"detail"`
+	Name    string   `column:"name" doc:"The key under checks in the config, or as_of or settings."`
+	Outcome string   `column:"outcome" doc:"passed, skipped, warned or failed."`
+	Value   *float64 `column:"value" doc:"What was measured."`
+	Limit   *float64 `column:"allowed" doc:"The limit."`
+	Detail  optional `column:"detail" doc:"The outcome in words."`
 }
 
 func checkRows(result *Result) (rows []checkRow) {
 	for _, check := range result.Checks {
 		rows = append(rows, checkRow{check.Name, string(check.Outcome), check.Value, check.Limit, optional(check.Detail)})
-	}
-	return rows
-}
-
-type sourceRow struct {
-	Of     string   `column:"source"`
-	Name   string   `column:"name"`
-	Format string   `column:"format"`
-	Notes  optional `column:"notes"`
-}
-
-func sourceRows(result *Result) (rows []sourceRow) {
-	for _, source := range result.Input.Sources {
-		rows = append(rows, sourceRow{source.Of, source.Name, source.Format, optional(strings.Join(source.Notes, "\n"))})
-	}
-	return rows
-}
-
-type sourceColumnRow struct {
-	Of       string   `column:"source"`
-	Column   string   `column:"column_name"`
-	Setting  optional `column:"setting"`
-	Inferred bool     `column:"inferred"`
-}
-
-func sourceColumnRows(result *Result) (rows []sourceColumnRow) {
-	for _, source := range result.Input.Sources {
-		for _, use := range source.Columns {
-			rows = append(rows, sourceColumnRow{source.Of, use.Column, optional(use.Setting), use.Inferred})
-		}
-		for _, unused := range source.Unused {
-			rows = append(rows, sourceColumnRow{Of: source.Of, Column: unused})
-		}
-	}
-	return rows
-}
-
-type droppedRow struct {
-	Reason string `column:"reason"`
-	Rows   int64  `column:"input_rows"`
-}
-
-func droppedRows(result *Result) (rows []droppedRow) {
-	for _, count := range result.Input.Dropped.Counts() {
-		rows = append(rows, droppedRow{count.Reason, count.Rows})
-	}
-	return rows
-}
-
-type groupRow struct {
-	Name      string `column:"group_name"`
-	Nodes     int64  `column:"nodes"`
-	Isolated  int64  `column:"isolated_nodes"`
-	Degree    int64  `column:"degree"`
-	SameEdges int64  `column:"same_edges"`
-}
-
-func groupRows(result *Result) (rows []groupRow) {
-	for _, group := range result.Groups {
-		rows = append(rows, groupRow{group.Name, group.Nodes, group.IsolatedNodes, group.Degree, group.SameEdges})
-	}
-	return rows
-}
-
-type degreeRow struct {
-	Group  string `column:"group_name"`
-	Degree int64  `column:"degree"`
-	Nodes  int64  `column:"nodes"`
-}
-
-func degreeRows(result *Result) (rows []degreeRow) {
-	for _, group := range result.Groups {
-		for _, count := range group.Degrees {
-			rows = append(rows, degreeRow{group.Name, count.Degree, count.Nodes})
-		}
-	}
-	return rows
-}
-
-type mixingRow struct {
-	Source string `column:"source_group"`
-	Target string `column:"target_group"`
-	Edges  int64  `column:"edges"`
-}
-
-func mixingRows(result *Result) []mixingRow {
-	rows := make([]mixingRow, len(result.Mixing))
-	for i, cell := range result.Mixing {
-		rows[i] = mixingRow{cell.SourceGroup, cell.TargetGroup, cell.Edges}
 	}
 	return rows
 }

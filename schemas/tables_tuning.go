@@ -2,20 +2,27 @@ package schemas
 
 import "github.com/kindred/kindred/kpa"
 
+func tuningOf(r *Result) *Tuning { return r.Tuning }
+
+var tuningTable = stepTable(Table{
+	Name: "tuning", Since: 2,
+	Doc: "The fit behind the tuning tables, and its backtest.",
+}, tuningOf, tuningRows)
+
 type tuningRow struct {
-	From  kpa.Moment `column:"time_from"`
-	Edges int64      `column:"edges"`
-	estimateCells
-	Concentration  *float64   `column:"concentration"`
-	Alpha          *float64   `column:"alpha"`
-	AlphaReason    optional   `column:"alpha_reason"`
-	BacktestStatus kpa.Status `column:"backtest_status"`
-	BacktestReason optional   `column:"backtest_reason"`
-	TrainEdges     int64      `column:"train_edges"`
-	TestEdges      int64      `column:"test_edges"`
-	Popularity     *float64   `column:"popularity_loss"`
-	Model          *float64   `column:"model_loss"`
-	Table          *float64   `column:"table_loss"`
+	From           kpa.Moment `column:"time_from" doc:"The time of the first edge of the span: RFC 3339, or a plain number if times are not dates."`
+	Edges          int64      `column:"edges" doc:"Edges in the span."`
+	estimateCells  `doc:"Theta over the span; NULL if undefined."`
+	Concentration  *float64   `column:"concentration" doc:"The weight of the model against the data, in edges."`
+	Alpha          *float64   `column:"alpha" doc:"The exponent behind tuning_degrees; NULL if every weight is 1."`
+	AlphaReason    optional   `column:"alpha_reason" doc:"Why alpha is NULL."`
+	BacktestStatus kpa.Status `column:"backtest_status" doc:"ok or undefined."`
+	BacktestReason optional   `column:"backtest_reason" doc:"Why the backtest is undefined."`
+	TrainEdges     int64      `column:"train_edges" doc:"Edges that the backtest fitted."`
+	TestEdges      int64      `column:"test_edges" doc:"Edges that it predicted."`
+	Popularity     *float64   `column:"popularity_loss" doc:"The log-loss of popularity alone; lower is better."`
+	Model          *float64   `column:"model_loss" doc:"The log-loss of the model."`
+	Table          *float64   `column:"table_loss" doc:"The log-loss of tuning_pairs."`
 }
 
 func tuningRows(t *Tuning) []tuningRow {
@@ -26,9 +33,14 @@ func tuningRows(t *Tuning) []tuningRow {
 	}}
 }
 
+var tuningGroupsTable = stepTable(Table{
+	Name: "tuning_groups", Since: 2, Key: "label",
+	Doc: "The group of every label seen.",
+}, tuningOf, tuningGroupRows)
+
 type tuningGroupRow struct {
-	Label string `column:"label"`
-	Group string `column:"group_name"`
+	Label string `column:"label" doc:"The label as the source spells it."`
+	Group string `column:"group_name" doc:"Its group."`
 }
 
 func tuningGroupRows(t *Tuning) (rows []tuningGroupRow) {
@@ -38,11 +50,16 @@ func tuningGroupRows(t *Tuning) (rows []tuningGroupRow) {
 	return rows
 }
 
+var tuningPairsTable = stepTable(Table{
+	Name: "tuning_pairs", Since: 2, Key: "source_group, target_group",
+	Doc: "How much each group favours each other one. Every ordered pair has a row.",
+}, tuningOf, tuningPairRows)
+
 type tuningPairRow struct {
-	Source     string  `column:"source_group"`
-	Target     string  `column:"target_group"`
-	Share      float64 `column:"share"`
-	Multiplier float64 `column:"multiplier"`
+	Source     string  `column:"source_group" doc:"The group of the user who is shown candidates."`
+	Target     string  `column:"target_group" doc:"The group of the candidate."`
+	Share      float64 `column:"share" doc:"The part of the links of the source group that go to the target group."`
+	Multiplier float64 `column:"multiplier" doc:"share over what popularity alone would give, within tuning.bounds."`
 }
 
 func tuningPairRows(t *Tuning) []tuningPairRow {
@@ -53,11 +70,16 @@ func tuningPairRows(t *Tuning) []tuningPairRow {
 	return rows
 }
 
+var tuningDegreesTable = stepTable(Table{
+	Name: "tuning_degrees", Since: 2, Key: "degree_from",
+	Doc: "Weights that take rich-get-richer out of a score. Degree is in-degree if directed.",
+}, tuningOf, tuningDegreeRows)
+
 type tuningDegreeRow struct {
-	From       int64   `column:"degree_from"`
-	To         *int64  `column:"degree_to"`
-	Preference float64 `column:"preference"`
-	Weight     float64 `column:"weight"`
+	From       int64   `column:"degree_from" doc:"The least degree in the bin; the first is 0."`
+	To         *int64  `column:"degree_to" doc:"The first degree past the bin; NULL for the last, which has no end."`
+	Preference float64 `column:"preference" doc:"How strongly such a node attracts edges; 1 at the median degree."`
+	Weight     float64 `column:"weight" doc:"The factor for the score of such a node, within tuning.bounds."`
 }
 
 func tuningDegreeRows(t *Tuning) (rows []tuningDegreeRow) {

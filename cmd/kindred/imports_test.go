@@ -21,7 +21,7 @@ func TestImportsPointDownwards(t *testing.T) {
 		{"connectors", []string{"config", "schemas", "migrations", "kpa"}},
 		{"schemas", []string{"kpa"}},
 		{"config", nil},
-		{"migrations", nil},
+		{"migrations", []string{"schemas"}},
 		{"kpa", nil},
 	}
 	for _, layer := range layers {

@@ -124,12 +124,6 @@ func testLayout(t *testing.T, results config.Results) {
 	}
 	slices.Sort(names)
 	reader.want(tables, strings.Join(names, ", "))
-	page := resultsPage(t)
-	for _, name := range names {
-		if !strings.Contains(page, "`"+name+"`") {
-			t.Errorf("the page on results lacks the table %s", name)
-		}
-	}
 }
 
 func resultsPage(t *testing.T) string {

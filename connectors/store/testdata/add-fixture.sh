@@ -3,7 +3,7 @@
 set -eu
 testdata=$(cd "$(dirname "$0")" && pwd)
 cd "$testdata/../../.."
-fixture=$testdata/schema-$(find migrations/sqlite -name '*.sql' | wc -l | tr -d ' ').db.gz
+fixture=$testdata/schema-$(sed -n 's/^const Version = //p' schemas/tables_list.go).db.gz
 if [ -e "$fixture" ]; then
     echo "$fixture exists, and a fixture never changes" >&2
     exit 1

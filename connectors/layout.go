@@ -13,7 +13,7 @@ import (
 )
 
 // Layout holds each role's column, counted from 0, or [Absent].
-type Layout [schemas.Roles]int
+type Layout []int
 
 // Absent in a [Layout] means that no column has the role.
 const Absent = -1
@@ -23,7 +23,7 @@ func (l Layout) Has(role schemas.Role) bool { return l[role] != Absent }
 
 // usualNames lists, for each role, the header names that need no setting, in
 // the form that plainName gives.
-var usualNames = [schemas.Roles][]string{
+var usualNames = [schemas.UsualRoles][]string{
 	schemas.Source: {
 		"src", "source", "from", "followerid", "follower", "srcid", "sourceid", "fromid", "fromnodeid",
 		"fromnode", "sourcenode", "fromuser", "fromuserid", "sender", "senderid", "u", "node1", "id1", "user1",
@@ -53,7 +53,7 @@ func IsUsualName(name string) bool {
 // SameColumn reports whether two files' names for a role's column mean the same.
 func SameColumn(role schemas.Role, a, b string) bool {
 	a, b = plainName(a), plainName(b)
-	return a == b || slices.Contains(usualNames[role], a) && slices.Contains(usualNames[role], b)
+	return a == b || role < schemas.UsualRoles && slices.Contains(usualNames[role], a) && slices.Contains(usualNames[role], b)
 }
 
 // Columns are those of one file or table.
@@ -105,18 +105,18 @@ func (r *Request) Choose(name string, columns Columns) (Layout, schemas.SourceRe
 	if err != nil {
 		return layout, report, columns.explain(name, err)
 	}
-	for role := range schemas.Roles {
-		if layout.Has(role) {
-			use := schemas.ColumnUse{Setting: role.String(), Column: columns.Name(layout[role]), Inferred: r.Wanted[role] == ""}
+	for role, field := range r.Fields {
+		if layout[role] != Absent {
+			use := schemas.ColumnUse{Setting: field.Setting, Column: columns.Name(layout[role]), Inferred: field.Column == ""}
 			report.Columns = append(report.Columns, use)
 		}
 	}
 	for column := range columns.Count {
-		if !slices.Contains(layout[:], column) {
+		if !slices.Contains(layout, column) {
 			report.Unused = append(report.Unused, columns.Name(column))
 		}
 	}
-	if i := slices.IndexFunc(report.Unused, timeLike.MatchString); i >= 0 && r.Of == OfEdges && r.Wanted[schemas.Time] == "" && !layout.Has(schemas.Time) {
+	if i := slices.IndexFunc(report.Unused, timeLike.MatchString); i >= 0 && r.Of == OfEdges && r.Fields[schemas.Time].Column == "" && !layout.Has(schemas.Time) {
 		report.Notes = append(report.Notes, fmt.Sprintf("No times were read. If the column %.80q holds them, name it with --time or edges.time.", report.Unused[i]))
 	}
 	report.Unused = abridge(report.Unused)
@@ -130,10 +130,10 @@ var timeLike = regexp.MustCompile(`(?i:time|(^|[_ ])date|date$|since|year|^day$|
 // ChooseLabelList is Choose for nodes that come as a lone column of labels. The
 // source numbers the rows to give the ids, so both roles have that column.
 func (r *Request) ChooseLabelList(name string, columns Columns) (Layout, schemas.SourceReport, error) {
-	layout := emptyLayout()
+	layout := r.emptyLayout()
 	layout[schemas.ID], layout[schemas.Group] = 0, 0
 	report := schemas.SourceReport{Of: r.Of, Name: name, Unused: []string{}, Notes: []string{}}
-	group := r.Wanted[schemas.Group]
+	group := r.Fields[schemas.Group].Column
 	report.Columns = []schemas.ColumnUse{
 		{Setting: schemas.ID.String(), Column: "row number", Inferred: true},
 		{Setting: schemas.Group.String(), Column: columns.Name(0), Inferred: group == ""},
@@ -142,7 +142,7 @@ func (r *Request) ChooseLabelList(name string, columns Columns) (Layout, schemas
 	if group != "" {
 		_, err = columns.find(group)
 	}
-	if err == nil && (r.Wanted[schemas.ID] != "" || slices.Contains(usualNames[schemas.ID], plainName(columns.Name(0)))) {
+	if err == nil && (r.Fields[schemas.ID].Column != "" || len(r.Fields) > int(schemas.UsualRoles) || slices.Contains(usualNames[schemas.ID], plainName(columns.Name(0)))) {
 		err = errors.New("one column cannot hold both ids and labels")
 	}
 	if err != nil {
@@ -151,31 +151,29 @@ func (r *Request) ChooseLabelList(name string, columns Columns) (Layout, schemas
 	return layout, report, err
 }
 
-func emptyLayout() (layout Layout) {
-	for role := range layout {
-		layout[role] = Absent
-	}
-	return layout
-}
+func (r *Request) emptyLayout() Layout { return slices.Repeat(Layout{Absent}, len(r.Fields)) }
 
 // Names reports whether the settings give a column for a role.
 func (r *Request) Names(role schemas.Role) bool {
-	return r.Wanted[role] != "" && (role != schemas.Time || r.Wanted[role] != config.NoTime)
+	return r.Fields[role].Column != "" && (role != schemas.Time || r.Fields[role].Column != config.NoTime)
 }
 
 func (r *Request) choose(columns Columns) (layout Layout, err error) {
-	layout = emptyLayout()
+	layout = r.emptyLayout()
 	required, roles := r.roles()
+	for role := schemas.UsualRoles; int(role) < len(r.Fields); role++ {
+		roles = append(roles, role)
+	}
 	for _, role := range roles {
-		if r.Wanted[role] == "" {
+		if r.Fields[role].Column == "" {
 			continue
 		}
-		column, err := columns.find(r.Wanted[role])
+		column, err := columns.find(r.Fields[role].Column)
 		if err != nil {
-			return layout, fmt.Errorf("%s: %w", role, err)
+			return layout, fmt.Errorf("%s: %w", r.Fields[role].Setting, err)
 		}
-		if other := slices.Index(layout[:], column); other >= 0 {
-			return layout, fmt.Errorf("%s and %s are both %s", schemas.Role(other), role, columns.Name(column))
+		if other := slices.Index(layout, column); other >= 0 {
+			return layout, fmt.Errorf("%s and %s are both %s", r.Fields[other].Setting, r.Fields[role].Setting, columns.Name(column))
 		}
 		layout[role] = column
 	}
@@ -186,7 +184,7 @@ func (r *Request) choose(columns Columns) (layout Layout, err error) {
 			}
 		}
 	}
-	if r.Of == OfNodes && !layout.Has(schemas.ID) && !layout.Has(schemas.Group) && columns.hasLabelFirst() {
+	if r.Of == OfNodes && !r.LabelsElsewhere && !layout.Has(schemas.ID) && !layout.Has(schemas.Group) && !slices.Contains(layout, 0) && columns.hasLabelFirst() {
 		layout[schemas.Group] = 0
 	}
 	if layout.Has(schemas.SourceGroup) != layout.Has(schemas.TargetGroup) {
@@ -195,22 +193,25 @@ func (r *Request) choose(columns Columns) (layout Layout, err error) {
 		}
 		layout[schemas.SourceGroup], layout[schemas.TargetGroup] = Absent, Absent
 	}
-	return layout, columns.fillByPosition(&layout, required)
+	return layout, columns.fillByPosition(layout, required)
 }
 
-// roles lists the two roles that the table must have, and all that it may.
-func (r *Request) roles() (required [2]schemas.Role, all []schemas.Role) {
+// roles lists the usual roles that the table must have, and all that it may.
+func (r *Request) roles() (required []schemas.Role, all []schemas.Role) {
+	if r.Of == OfNodes && r.LabelsElsewhere {
+		return []schemas.Role{schemas.ID}, []schemas.Role{schemas.ID}
+	}
 	if r.Of == OfNodes {
-		return [2]schemas.Role{schemas.ID, schemas.Group}, []schemas.Role{schemas.ID, schemas.Group}
+		return []schemas.Role{schemas.ID, schemas.Group}, []schemas.Role{schemas.ID, schemas.Group}
 	}
 	all = []schemas.Role{schemas.Source, schemas.Target}
-	if r.Wanted[schemas.Time] != config.NoTime {
+	if r.Fields[schemas.Time].Column != config.NoTime {
 		all = append(all, schemas.Time)
 	}
-	if r.Names(schemas.SourceGroup) || r.Names(schemas.TargetGroup) || !r.HasNodes {
+	if r.Names(schemas.SourceGroup) || r.Names(schemas.TargetGroup) || !r.LabelsElsewhere {
 		all = append(all, schemas.SourceGroup, schemas.TargetGroup)
 	}
-	return [2]schemas.Role{schemas.Source, schemas.Target}, all
+	return []schemas.Role{schemas.Source, schemas.Target}, all
 }
 
 // find resolves a setting: an exact name, a name in any case, or a position.
@@ -240,7 +241,7 @@ func (c Columns) find(wanted string) (int, error) {
 
 func (c Columns) findUsual(role schemas.Role, layout Layout) (int, error) {
 	matches := c.matching(func(column int, name string) bool {
-		return slices.Contains(usualNames[role], plainName(name)) && !slices.Contains(layout[:], column)
+		return slices.Contains(usualNames[role], plainName(name)) && !slices.Contains(layout, column)
 	})
 	switch len(matches) {
 	case 0:
@@ -274,17 +275,17 @@ func (c Columns) hasLabelFirst() bool {
 
 // fillByPosition gives the required roles the first free columns, where nothing
 // else could be meant.
-func (c Columns) fillByPosition(layout *Layout, required [2]schemas.Role) error {
+func (c Columns) fillByPosition(layout Layout, required []schemas.Role) error {
 	for _, role := range required {
 		if layout.Has(role) {
 			continue
 		}
 		free := 0
-		for slices.Contains(layout[:], free) {
+		for slices.Contains(layout, free) {
 			free++
 		}
 		if free >= c.Count || c.Names != nil && c.Count != 2 {
-			return unsetError(*layout, required)
+			return unsetError(layout, required)
 		}
 		layout[role] = free
 	}
@@ -292,7 +293,7 @@ func (c Columns) fillByPosition(layout *Layout, required [2]schemas.Role) error 
 }
 
 // unsetError names the required roles that still lack a column.
-func unsetError(layout Layout, required [2]schemas.Role) error {
+func unsetError(layout Layout, required []schemas.Role) error {
 	var settings, flags []string
 	for _, role := range required {
 		if !layout.Has(role) {

@@ -5,13 +5,23 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/schemas"
 )
 
+type wanted = [schemas.UsualRoles]string
+
+func asking(of string, columns wanted) Request {
+	request := NewRequest(of, config.Source{})
+	for role, column := range columns {
+		request.Fields[role].Column = column
+	}
+	return request
+}
+
 func TestChoose(t *testing.T) {
-	type wanted = [schemas.Roles]string
-	edges := func(w wanted) Request { return Request{Of: OfEdges, Wanted: w} }
-	nodes := func(w wanted) Request { return Request{Of: OfNodes, Wanted: w} }
+	edges := func(w wanted) Request { return asking(OfEdges, w) }
+	nodes := func(w wanted) Request { return asking(OfNodes, w) }
 	for _, c := range []struct {
 		name    string
 		request Request
@@ -40,7 +50,7 @@ func TestChoose(t *testing.T) {
 		{"no time", edges(wanted{schemas.Time: "none"}), "src,dst,date,ts", "src,dst"},
 		{"one column twice", edges(wanted{schemas.Source: "a", schemas.Target: "1"}), "a,b", "are both a"},
 		{"labels on the rows", edges(wanted{}), "src,dst,src_label,dst_label", "src,dst,src_label,dst_label"},
-		{"labels from nodes instead", Request{Of: OfEdges, HasNodes: true}, "src,dst,src_label,dst_label", "src,dst"},
+		{"labels from nodes instead", EdgeRequest(&config.Config{Nodes: config.Nodes{Source: config.Source{From: "users.csv"}}}), "src,dst,src_label,dst_label", "src,dst"},
 		{"one usual label column", edges(wanted{}), "src,dst,src_label", "src,dst"},
 		{"one given label column", edges(wanted{schemas.TargetGroup: "x"}), "src,dst,x", "set both"},
 	} {
@@ -68,7 +78,7 @@ func TestChoose(t *testing.T) {
 }
 
 func TestChooseReportsWhatWasInferred(t *testing.T) {
-	request := Request{Of: OfNodes, Wanted: [schemas.Roles]string{schemas.Group: "-1"}}
+	request := asking(OfNodes, wanted{schemas.Group: "-1"})
 	_, report, err := request.Choose("features", Columns{Count: 1002})
 	want := []schemas.ColumnUse{{Setting: "nodes.id", Column: "column 1", Inferred: true}, {Setting: "nodes.group", Column: "column 1002"}}
 	if err != nil || !slices.Equal(report.Columns, want) || report.Unused[len(report.Unused)-1] != "970 more" {
@@ -79,7 +89,7 @@ func TestChooseReportsWhatWasInferred(t *testing.T) {
 func TestChoosePointsOutAnUnusedTime(t *testing.T) {
 	columns := Columns{Names: []string{"src", "dst", "format", "followed_at"}, Count: 4}
 	for time, want := range map[string]bool{"": true, "none": false, "format": false} {
-		request := Request{Of: OfEdges, Wanted: [schemas.Roles]string{schemas.Time: time}}
+		request := asking(OfEdges, wanted{schemas.Time: time})
 		_, report, err := request.Choose("follows", columns)
 		if got := strings.Contains(strings.Join(report.Notes, ""), `"followed_at"`); err != nil || got != want {
 			t.Errorf("with the time %q: got %q, %v", time, report.Notes, err)

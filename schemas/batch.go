@@ -7,11 +7,12 @@ import (
 	"github.com/kindred/kindred/kpa"
 )
 
-// Role is what a column of the input means to Kindred.
-type Role uint8
+// Role numbers the columns that a source is asked for.
+type Role int
 
-// The roles. Edge rows have Source and Target, and maybe the two groups and
-// Time. Node rows have ID and Group.
+// The roles that every request starts with, and whose columns may be inferred.
+// Edge rows have Source and Target, and maybe the two groups and Time. Node rows
+// have ID and Group.
 const (
 	Source Role = iota
 	Target
@@ -20,13 +21,23 @@ const (
 	ID
 	Group
 	Time
-	// Roles is their number.
-	Roles
+	// UsualRoles is their number.
+	UsualRoles
 )
 
-// String returns the config key that names the role's column.
+// Kind is all that a reader knows of what a column means.
+type Kind uint8
+
+// The kinds. Labels are any text or number that is no id and no time.
+const (
+	IDs Kind = iota
+	Labels
+	Times
+)
+
+// String returns the config key that names a usual role's column.
 func (r Role) String() string {
-	return [Roles]string{
+	return [UsualRoles]string{
 		"edges.source", "edges.target", "edges.source_group", "edges.target_group",
 		"nodes.id", "nodes.group", "edges.time",
 	}[r]
@@ -41,9 +52,10 @@ type Batch struct {
 	// gaps. Where they follow the source's own order, input that is sorted by
 	// time needs no sorting.
 	Offset int64
-	// Columns holds every role but Time. Those that were not asked for are empty.
-	Columns [Time]Column
-	Times   TimeColumn
+	// Columns holds the ids and labels, and Times the times, each by role. Those
+	// that were not asked for are empty.
+	Columns []Column
+	Times   []TimeColumn
 	Origin  Origin
 }
 

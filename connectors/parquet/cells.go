@@ -10,14 +10,13 @@ import (
 
 // cellConverter turns values into ids or labels.
 type cellConverter struct {
-	role schemas.Role
 	// buffer is the page itself for text, and otherwise spelled.Buffer.
 	buffer  []byte
 	spelled schemas.Column
 }
 
-func (c *cellConverter) lend(cells []schemas.Cell, batch *schemas.Batch) {
-	batch.Columns[c.role] = schemas.Column{Cells: cells, Buffer: slices.Clip(c.buffer)}
+func (c *cellConverter) lend(cells []schemas.Cell, batch *schemas.Batch, role schemas.Role) {
+	batch.Columns[role] = schemas.Column{Cells: cells, Buffer: slices.Clip(c.buffer)}
 }
 
 func (c *cellConverter) convert(cells []schemas.Cell, field *field, values *plain) (int, error) {

@@ -29,14 +29,11 @@ func (s *source) chooseColumns(request *connectors.Request) error {
 	}
 	report.Unused = append(report.Unused, indexes...)
 	s.info.Layout, s.info.Report = layout, report
-	for role := range schemas.Roles {
-		if !request.Reads(layout, role) {
-			continue
-		}
-		s.roles = append(s.roles, role)
-		for _, part := range s.parts {
-			if err := part.assign(role, names[layout[role]]); err != nil {
-				return fmt.Errorf("%s: %s: %w", part.path, role, err)
+	for _, part := range s.parts {
+		part.chosen = make([]*field, len(layout))
+		for _, role := range request.Decoded(layout) {
+			if err := part.assign(role, request.Fields[role].Kind, names[layout[role]]); err != nil {
+				return fmt.Errorf("%s: %s: %w", part.path, request.Fields[role].Setting, err)
 			}
 		}
 	}
@@ -56,7 +53,7 @@ func (s *source) columnNames(request *connectors.Request, withPartitions bool) (
 		for _, field := range part.fields {
 			switch {
 			case seen[strings.ToLower(field.name)], field.partition != nil && !withPartitions:
-			case strings.HasPrefix(field.name, "__index_level_") && !slices.Contains(request.Wanted[:], field.name):
+			case strings.HasPrefix(field.name, "__index_level_") && !slices.ContainsFunc(request.Fields, func(asked connectors.Field) bool { return asked.Column == field.name }):
 				indexes = append(indexes, field.name)
 			default:
 				names = append(names, field.name)
@@ -86,7 +83,7 @@ func (p *part) named(name string) []*field {
 	return folded
 }
 
-func (p *part) assign(role schemas.Role, name string) error {
+func (p *part) assign(role schemas.Role, kind schemas.Kind, name string) error {
 	if p.rows == 0 {
 		return nil
 	}
@@ -98,5 +95,5 @@ func (p *part) assign(role schemas.Role, name string) error {
 		return fmt.Errorf("%d columns are named %q; rename one", len(matches), name)
 	}
 	p.chosen[role] = matches[0]
-	return matches[0].suits(role)
+	return matches[0].suits(kind)
 }

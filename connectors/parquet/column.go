@@ -28,7 +28,7 @@ type converter[T item] interface {
 	// index of the value at fault.
 	convert(items []T, field *field, values *plain) (int, error)
 	// lend puts items, which the last convert made, in a batch.
-	lend(items []T, batch *schemas.Batch)
+	lend(items []T, batch *schemas.Batch, role schemas.Role)
 }
 
 // column converts a dictionary once, and other values batch by batch.
@@ -67,7 +67,7 @@ func (c *column[T]) start(file io.ReaderAt, span *span) error {
 	if _, err := c.ready(); err != nil {
 		return err
 	}
-	var passed schemas.Batch
+	passed := schemas.Batch{Columns: make([]schemas.Column, c.role+1), Times: make([]schemas.TimeColumn, c.role+1)}
 	for c.row = c.page.first; c.row < span.from; {
 		passed.Rows = int(min(span.from-c.row, batchRows))
 		if err := c.fill(&passed); err != nil {
@@ -125,7 +125,7 @@ func (c *column[T]) fill(batch *schemas.Batch) error {
 		}
 	}
 	spread(items, present, levels, c.null)
-	converter.lend(items, batch)
+	converter.lend(items, batch, c.role)
 	c.page.rows -= batch.Rows
 	c.row += int64(batch.Rows)
 	return nil

@@ -175,21 +175,21 @@ func logicalType(element *format.SchemaElement) format.LogicalTypeValue {
 	}
 }
 
-// suits reports why a field cannot have a role, if it cannot.
-func (f *field) suits(role schemas.Role) error {
+// suits reports why a field cannot be of a kind, if it cannot.
+func (f *field) suits(asked schemas.Kind) error {
 	use := "ids or labels"
-	if role == schemas.Time {
+	if asked == schemas.Times {
 		use = "times"
 	}
 	switch f.kind {
 	case signed, unsigned, float, decimal, text, date:
 		return nil
 	case uuid, boolean:
-		if role != schemas.Time {
+		if asked != schemas.Times {
 			return nil
 		}
 	case timestamp:
-		if role == schemas.Time {
+		if asked == schemas.Times {
 			return nil
 		}
 	case nested, timeOfDay, other:

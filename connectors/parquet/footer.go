@@ -9,8 +9,6 @@ import (
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
-
-	"github.com/kindred/kindred/schemas"
 )
 
 const (
@@ -69,7 +67,7 @@ type part struct {
 	rows   int64
 	groups []rowGroup
 	fields []field
-	chosen [schemas.Roles]*field
+	chosen []*field
 }
 
 func readPart(path string) (*part, error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	pq "github.com/parquet-go/parquet-go"
 
+	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/parquet"
 	"github.com/kindred/kindred/kpa"
@@ -26,7 +27,7 @@ type edge struct {
 }
 
 func edges(location string) connectors.Request {
-	request := connectors.Request{Of: connectors.OfEdges}
+	request := connectors.NewRequest(connectors.OfEdges, config.Source{})
 	request.From = location
 	return request
 }
@@ -119,7 +120,7 @@ func read(t testing.TB, request connectors.Request) (table, error) {
 		for _, column := range batch.Columns {
 			clear(column.Cells)
 		}
-		clear(batch.Times.Ticks)
+		clear(batch.Times[schemas.Time].Ticks)
 		return nil
 	})
 	if err == nil && count != info.Rows {
@@ -144,8 +145,8 @@ func spellRow(batch *schemas.Batch, row int) string {
 		}
 		cells = append(cells, text)
 	}
-	if batch.Times.Ticks != nil {
-		cells = append(cells, spellTick(batch.Times.Ticks[row], batch.Times.Scale))
+	if batch.Times[schemas.Time].Ticks != nil {
+		cells = append(cells, spellTick(batch.Times[schemas.Time].Ticks[row], batch.Times[schemas.Time].Scale))
 	}
 	return strings.Join(cells, "|")
 }

@@ -78,12 +78,12 @@ type worker struct {
 }
 
 func (s *source) newWorker(number int, sink connectors.Sink) *worker {
-	w := &worker{number: number, sink: sink}
-	for _, role := range s.roles {
-		if role == schemas.Time {
-			w.columns = append(w.columns, newColumn[kpa.Tick](role, schemas.NoTime, newTickConverter(s.rules), newTickConverter(s.rules)))
+	w := &worker{number: number, sink: sink, batch: s.request.NewBatch()}
+	for _, role := range s.request.Decoded(s.info.Layout) {
+		if s.request.Fields[role].Kind == schemas.Times {
+			w.columns = append(w.columns, newColumn[kpa.Tick](role, schemas.NoTime, newTickConverter(s.request.Times), newTickConverter(s.request.Times)))
 		} else {
-			w.columns = append(w.columns, newColumn[schemas.Cell](role, schemas.Null, &cellConverter{role: role}, &cellConverter{role: role}))
+			w.columns = append(w.columns, newColumn[schemas.Cell](role, schemas.Null, &cellConverter{}, &cellConverter{}))
 		}
 	}
 	return w

@@ -22,7 +22,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kindred/kindred/connectors"
-	"github.com/kindred/kindred/schemas"
 )
 
 // Detect reports whether a file, folder or glob is Parquet, by its names or its
@@ -65,11 +64,9 @@ func openRegular(path string) (*os.File, os.FileInfo, error) {
 }
 
 type source struct {
-	info  connectors.Info
-	rules connectors.TimeRules
-	// roles are those to decode.
-	roles []schemas.Role
-	parts []*part
+	info    connectors.Info
+	request *connectors.Request
+	parts   []*part
 }
 
 // Open reads the footer of every file at request.From and chooses the columns.
@@ -85,7 +82,7 @@ func Open(ctx context.Context, request connectors.Request) (connectors.Source, e
 	if err := refuseManagedTable(request.From, files); err != nil {
 		return nil, err
 	}
-	s := &source{rules: request.Times}
+	s := &source{request: &request}
 	if s.parts, err = readParts(ctx, request.From, files); err != nil {
 		return nil, err
 	}

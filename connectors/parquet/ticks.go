@@ -22,8 +22,8 @@ func newTickConverter(rules connectors.TimeRules) *tickConverter {
 	return &tickConverter{reader: connectors.TimeReader{Rules: rules}}
 }
 
-func (c *tickConverter) lend(ticks []kpa.Tick, batch *schemas.Batch) {
-	batch.Times = schemas.TimeColumn{Ticks: ticks, Scale: c.reader.Column.Scale}
+func (c *tickConverter) lend(ticks []kpa.Tick, batch *schemas.Batch, role schemas.Role) {
+	batch.Times[role] = schemas.TimeColumn{Ticks: ticks, Scale: c.reader.Column.Scale}
 }
 
 func (c *tickConverter) convert(ticks []kpa.Tick, field *field, values *plain) (int, error) {

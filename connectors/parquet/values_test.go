@@ -44,8 +44,8 @@ func (c columnCase) check(t *testing.T, role schemas.Role) {
 	for _, encoding := range []encoding.Encoding{&pq.Plain, &pq.RLEDictionary} {
 		t.Run(c.name+" "+encoding.String(), func(t *testing.T) {
 			request := edges(saveTemporary(t, encodeColumn(t, "x", pq.Encoded(c.node, encoding), c.values)))
-			request.Times, request.Wanted[schemas.Source], request.Wanted[schemas.Target] = c.rules, "a", "b"
-			request.Wanted[role] = "x"
+			request.Times, request.Fields[schemas.Source].Column, request.Fields[schemas.Target].Column = c.rules, "a", "b"
+			request.Fields[role].Column = "x"
 			if c.problem != "" {
 				wantError(t, request, "edges.parquet", c.problem)
 				return
@@ -162,7 +162,7 @@ func (l layout) sample(t *testing.T, random *rand.Rand, rows int, options ...pq.
 
 func columnX(path string) connectors.Request {
 	request := edges(path)
-	request.Wanted[schemas.Source], request.Wanted[schemas.Target] = "a", "x"
+	request.Fields[schemas.Source].Column, request.Fields[schemas.Target].Column = "a", "x"
 	return request
 }
 
@@ -201,7 +201,7 @@ func TestFilesOfOtherWriters(t *testing.T) {
 	})
 	t.Run("a named range index is a column", func(t *testing.T) {
 		request := nodes(path("pandas-range"))
-		request.Wanted[schemas.Group] = "dst"
+		request.Fields[schemas.Group].Column = "dst"
 		wantRows(t, request, indexed...)
 	})
 	t.Run("times can be skipped", func(t *testing.T) {
@@ -211,7 +211,7 @@ func TestFilesOfOtherWriters(t *testing.T) {
 	})
 	t.Run("a nested column cannot be chosen", func(t *testing.T) {
 		request := edges(path("polars"))
-		request.Wanted[schemas.Source] = "tags"
+		request.Fields[schemas.Source].Column = "tags"
 		wantError(t, request, `edges.source: the column "tags" holds lists`)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
@@ -32,19 +33,18 @@ type copyReader struct {
 	deliver func(*schemas.Batch) error
 	batch   schemas.Batch
 	bytes   int
-	times   connectors.TimeReader
+	// times is by role.
+	times   []connectors.TimeReader
 	started bool
 	// err tells a failure here or in deliver from one of the connection's.
 	err error
 }
 
-func newCopyReader(name string, fields []field, rules connectors.TimeRules, deliver func(*schemas.Batch) error) *copyReader {
-	return &copyReader{
-		fields:  fields,
-		deliver: deliver,
-		batch:   schemas.Batch{Origin: schemas.Origin{Name: name, First: 1}},
-		times:   connectors.TimeReader{Rules: rules},
-	}
+func newCopyReader(name string, fields []field, request *connectors.Request, deliver func(*schemas.Batch) error) *copyReader {
+	r := &copyReader{fields: fields, deliver: deliver, batch: request.NewBatch()}
+	r.times = slices.Repeat([]connectors.TimeReader{{Rules: request.Times}}, len(request.Fields))
+	r.batch.Origin = schemas.Origin{Name: name, First: 1}
+	return r
 }
 
 // count returns the number of rows so far.
@@ -81,15 +81,15 @@ func (r *copyReader) addRow(row []byte) error {
 		length := int(int32(binary.BigEndian.Uint32(row)))
 		row = row[4:]
 		if length <= 0 {
-			r.addNull(field.role)
+			r.addNull(field)
 			continue
 		}
 		if width := widths[field.encoding]; length > len(row) || width != 0 && length != width {
 			return errMalformed
 		}
 		var err error
-		if field.role == schemas.Time {
-			err = addTime(&r.times, field.encoding, row[:length])
+		if field.kind == schemas.Times {
+			err = addTime(&r.times[field.role], field.encoding, row[:length])
 		} else {
 			err = addCell(&r.batch.Columns[field.role], field.encoding, row[:length])
 		}
@@ -102,12 +102,12 @@ func (r *copyReader) addRow(row []byte) error {
 	return nil
 }
 
-func (r *copyReader) addNull(role schemas.Role) {
-	if role == schemas.Time {
-		r.times.Missing()
+func (r *copyReader) addNull(field *field) {
+	if field.kind == schemas.Times {
+		r.times[field.role].Missing()
 		return
 	}
-	column := &r.batch.Columns[role]
+	column := &r.batch.Columns[field.role]
 	column.Cells = append(column.Cells, schemas.Null)
 }
 
@@ -117,12 +117,14 @@ func (r *copyReader) flush() error {
 		return nil
 	}
 	count := r.count()
-	r.batch.Times = r.times.Column
+	for role := range r.times {
+		r.batch.Times[role] = r.times[role].Column
+	}
 	err := r.deliver(&r.batch)
 	r.batch.Offset, r.batch.Origin.First, r.batch.Rows, r.bytes = count, count+1, 0, 0
 	for role := range r.batch.Columns {
 		r.batch.Columns[role].Reset()
+		r.times[role].Reset()
 	}
-	r.times.Reset()
 	return err
 }

@@ -3,6 +3,7 @@ package postgres
 import (
 	"testing"
 
+	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
 )
@@ -18,10 +19,10 @@ func FuzzCopyReader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, message []byte, id, time uint8) {
 		fields := []field{
 			{role: schemas.Source, encoding: encoding(id) % encodings},
-			{role: schemas.Time, encoding: encoding(time) % encodings},
+			{role: schemas.Time, kind: schemas.Times, encoding: encoding(time) % encodings},
 		}
-		rows := newCopyReader("follows", fields, connectors.TimeRules{}, func(batch *schemas.Batch) error {
-			if batch.Rows != 1 || len(batch.Columns[schemas.Source].Cells) != 1 || len(batch.Times.Ticks) != 1 {
+		rows := newCopyReader("follows", fields, new(connectors.NewRequest(connectors.OfEdges, config.Source{})), func(batch *schemas.Batch) error {
+			if batch.Rows != 1 || len(batch.Columns[schemas.Source].Cells) != 1 || len(batch.Times[schemas.Time].Ticks) != 1 {
 				t.Errorf("got %+v, want one whole row", batch)
 			}
 			return nil

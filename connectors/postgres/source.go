@@ -13,7 +13,7 @@ import (
 type source struct {
 	snapshot *snapshot
 	info     connectors.Info
-	times    connectors.TimeRules
+	request  *connectors.Request
 	// copied is what COPY sends: the fields, in their order.
 	copied string
 	fields []field
@@ -23,6 +23,7 @@ type source struct {
 type field struct {
 	name     string
 	role     schemas.Role
+	kind     schemas.Kind
 	encoding encoding
 }
 
@@ -40,7 +41,7 @@ func (s *snapshot) open(ctx context.Context, request connectors.Request) (connec
 		columns.Names = append(columns.Names, column.name)
 	}
 	name := fmt.Sprintf("%s in %s", relation.name, s.database)
-	opened := &source{snapshot: s, times: request.Times}
+	opened := &source{snapshot: s, request: &request}
 	if opened.info.Layout, opened.info.Report, err = request.Choose(name, columns); err != nil {
 		return nil, err
 	}
@@ -55,16 +56,13 @@ func (s *snapshot) open(ctx context.Context, request connectors.Request) (connec
 // also proves that the role may read them.
 func (s *source) plan(ctx context.Context, request *connectors.Request, relation relation) error {
 	var selected []string
-	for role := range schemas.Roles {
-		if !request.Reads(s.info.Layout, role) {
-			continue
-		}
+	for _, role := range request.Decoded(s.info.Layout) {
 		column := relation.columns[s.info.Layout[role]]
-		encoding, expression, err := s.snapshot.encode(ctx, column, role)
+		encoding, expression, err := s.snapshot.encode(ctx, column, request.Fields[role])
 		if err != nil {
 			return err
 		}
-		s.fields = append(s.fields, field{name: column.name, role: role, encoding: encoding})
+		s.fields = append(s.fields, field{name: column.name, role: role, kind: request.Fields[role].Kind, encoding: encoding})
 		selected = append(selected, expression)
 		relation.plain = relation.plain && expression == column.sql
 	}
@@ -94,7 +92,7 @@ func (s *source) Info() connectors.Info { return s.info }
 
 func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 	name := s.info.Report.Name
-	rows := newCopyReader(name, s.fields, s.times, func(batch *schemas.Batch) error {
+	rows := newCopyReader(name, s.fields, s.request, func(batch *schemas.Batch) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}

@@ -20,11 +20,11 @@ import (
 )
 
 func edgeTable(url, table string) connectors.Request {
-	return connectors.Request{Of: connectors.OfEdges, Source: config.Source{From: url, Table: table}}
+	return connectors.NewRequest(connectors.OfEdges, config.Source{From: url, Table: table})
 }
 
 func edgeQuery(url, query string) connectors.Request {
-	return connectors.Request{Of: connectors.OfEdges, Source: config.Source{From: url, Query: query}}
+	return connectors.NewRequest(connectors.OfEdges, config.Source{From: url, Query: query})
 }
 
 func nodeTable(url, table string) connectors.Request {
@@ -65,8 +65,8 @@ func rowsOf(ctx context.Context, source connectors.Source) (rows []string, err e
 					values = append(values, column.String(row))
 				}
 			}
-			if len(batch.Times.Ticks) > 0 {
-				values = append(values, spellTime(batch.Times.Ticks[row], batch.Times.Scale))
+			if len(batch.Times[schemas.Time].Ticks) > 0 {
+				values = append(values, spellTime(batch.Times[schemas.Time].Ticks[row], batch.Times[schemas.Time].Scale))
 			}
 			rows = append(rows, strings.Join(values, ","))
 		}

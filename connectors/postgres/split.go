@@ -77,13 +77,13 @@ func (s *source) split(ctx context.Context, request *connectors.Request) (Split,
 
 	var selected, names, values, ids []string
 	for i, field := range s.fields {
-		_, expression, err := s.snapshot.encode(ctx, relation.columns[s.info.Layout[field.role]], field.role)
+		_, expression, err := s.snapshot.encode(ctx, relation.columns[s.info.Layout[field.role]], s.request.Fields[field.role])
 		if err != nil {
 			return split, err
 		}
 		name := fmt.Sprintf("c%d", i+1)
 		selected, names, values = append(selected, expression), append(names, name), append(values, field.portable(name)+" as "+name)
-		if field.isID() {
+		if field.kind == schemas.IDs {
 			ids = append(ids, name)
 		}
 	}
@@ -106,15 +106,11 @@ func (s *source) split(ctx context.Context, request *connectors.Request) (Split,
 	return split, nil
 }
 
-func (f field) isID() bool {
-	return f.role == schemas.Source || f.role == schemas.Target || f.role == schemas.ID
-}
-
 // portable does in SQL what addDecimal and addTime do to a field's value.
 func (f field) portable(name string) string {
 	number := fmt.Sprintf("trim_scale(nullif(%s, 'NaN')::numeric)::text", name)
 	switch {
-	case f.encoding == asDecimal && f.isID():
+	case f.encoding == asDecimal && f.kind == schemas.IDs:
 		// The cast is there to fail on a fraction.
 		return fmt.Sprintf("case when %[1]s ~ '[.I]' then %[1]s::bigint::text else %[1]s end", number)
 	case f.encoding == asDecimal || f.encoding == asDecimalLabel:

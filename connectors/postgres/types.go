@@ -63,9 +63,9 @@ const spelledType = `
 	from pg_type where oid = $1`
 
 // encode chooses how a column is sent for its role, and the SQL that selects it.
-func (s *snapshot) encode(ctx context.Context, column column, role schemas.Role) (encoding, string, error) {
+func (s *snapshot) encode(ctx context.Context, column column, asked connectors.Field) (encoding, string, error) {
 	roleTypes, wanted := cellTypes, "text"
-	if role == schemas.Time {
+	if asked.Kind == schemas.Times {
 		roleTypes, wanted = timeTypes, "a timestamp, a date or a number"
 	}
 	for _, types := range []map[uint32]encoding{commonTypes, roleTypes} {
@@ -75,7 +75,7 @@ func (s *snapshot) encode(ctx context.Context, column column, role schemas.Role)
 	}
 	spelling := column.sql + "::text"
 	if column.typeOID == pgtype.NumericOID {
-		if role == schemas.Group || role == schemas.SourceGroup || role == schemas.TargetGroup {
+		if asked.Kind == schemas.Labels {
 			return asDecimalLabel, spelling, nil
 		}
 		return asDecimal, spelling, nil
@@ -85,7 +85,7 @@ func (s *snapshot) encode(ctx context.Context, column column, role schemas.Role)
 	if err := s.conn.QueryRow(ctx, spelledType, column.typeOID).Scan(&name, &spelled); err != nil || spelled {
 		return asText, spelling, err
 	}
-	return 0, "", fmt.Errorf("%s cannot be column %q, of type %s; choose another, or turn it into %s in a query", role, column.name, name, wanted)
+	return 0, "", fmt.Errorf("%s cannot be column %q, of type %s; choose another, or turn it into %s in a query", asked.Setting, column.name, name, wanted)
 }
 
 func int16At(value []byte) int64 { return int64(int16(binary.BigEndian.Uint16(value))) }

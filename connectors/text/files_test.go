@@ -9,10 +9,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
+	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -271,5 +273,17 @@ func TestEarliestErrorIncludesTheSinks(t *testing.T) {
 		if must(t, s.Close()); err == nil || err.Error() != path+":4901" {
 			t.Errorf("%d workers: got %v", workers, err)
 		}
+	}
+}
+
+func TestFurtherColumnsAreYielded(t *testing.T) {
+	request := requestFor("-", "")
+	origin := request.Add(connectors.Field{Setting: "slices.origin", Column: "via", Kind: schemas.Labels})
+	if again := request.Add(connectors.Field{Setting: "slices.other", Column: "via", Kind: schemas.Labels}); again != origin {
+		t.Errorf("one column has the roles %d and %d", origin, again)
+	}
+	got := readAll(request, strings.NewReader("via,src,dst,unused\nsearch,1,2,x\n"), pace{workers: 1, chunkSize: 4 << 10})
+	if got.err != nil || len(got.rows) != 1 || !slices.Equal(got.rows[0].values, []string{"1", "2", "search"}) {
+		t.Errorf("got %v, %v", got.rows, got.err)
 	}
 }

@@ -30,9 +30,9 @@ type judge struct {
 
 func newJudge(request *connectors.Request) judge {
 	j := judge{request: request}
-	for role, wanted := range request.Wanted {
-		if _, err := strconv.Atoi(wanted); err != nil && request.Names(schemas.Role(role)) {
-			j.wanted = append(j.wanted, wanted)
+	for role, field := range request.Fields {
+		if _, err := strconv.Atoi(field.Column); err != nil && request.Names(schemas.Role(role)) {
+			j.wanted = append(j.wanted, field.Column)
 		}
 	}
 	return j

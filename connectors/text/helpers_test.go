@@ -65,7 +65,7 @@ func (o outcome) check(t *testing.T, want string) {
 
 // requestFor builds a request from settings such as "nodes header=true".
 func requestFor(from, settings string) connectors.Request {
-	request := connectors.Request{Of: connectors.OfEdges}
+	request := connectors.NewRequest(connectors.OfEdges, config.Source{})
 	request.From = from
 	for setting := range strings.FieldsSeq(settings) {
 		key, value, _ := strings.Cut(setting, "=")
@@ -85,9 +85,9 @@ func requestFor(from, settings string) connectors.Request {
 		case "skip_times":
 			request.SkipTimes = true
 		}
-		for role := range schemas.Roles {
+		for role := range schemas.UsualRoles {
 			if strings.HasSuffix(role.String(), "."+key) {
-				request.Wanted[role] = value
+				request.Fields[role].Column = value
 			}
 		}
 	}
@@ -137,10 +137,10 @@ func spell(batch *schemas.Batch, i int) (values []string) {
 		}
 		values = append(values, value)
 	}
-	if ticks := batch.Times.Ticks; len(ticks) > 0 && ticks[i] == schemas.NoTime {
+	if ticks := batch.Times[schemas.Time].Ticks; len(ticks) > 0 && ticks[i] == schemas.NoTime {
 		values = append(values, "")
 	} else if len(ticks) > 0 {
-		values = append(values, string(kpa.Clock{Scale: batch.Times.Scale}.Moment(ticks[i])))
+		values = append(values, string(kpa.Clock{Scale: batch.Times[schemas.Time].Scale}.Moment(ticks[i])))
 	}
 	return values
 }

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
@@ -22,20 +23,22 @@ type parser struct {
 
 	table *table
 	steps []step
+	roles []schemas.Role
 	splitter
 	screen screen
 
 	// cells holds a batch by role, and unread takes the columns that have none.
-	cells     [schemas.Roles][batchRows]schemas.Cell
+	cells     [][batchRows]schemas.Cell
 	unread    [batchRows]schemas.Cell
 	lineSteps [batchRows]uint32
-	times     connectors.TimeReader
+	times     []connectors.TimeReader
 	batch     schemas.Batch
 }
 
 func newParser(request *connectors.Request, worker int, sink connectors.Sink, offsets *offsets) *parser {
-	p := &parser{request: request, worker: worker, sink: sink, offsets: offsets}
-	p.times.Rules = request.Times
+	p := &parser{request: request, worker: worker, sink: sink, offsets: offsets, batch: request.NewBatch()}
+	p.cells = make([][batchRows]schemas.Cell, len(request.Fields))
+	p.times = slices.Repeat([]connectors.TimeReader{{Rules: request.Times}}, len(request.Fields))
 	return p
 }
 
@@ -80,8 +83,9 @@ func (p *parser) plan(table *table) {
 		p.steps[column] = step{next: &p.steps[(column+1)%table.width], cells: &p.unread, end: table.dialect.delimiter}
 	}
 	p.steps[0].isFirst, p.steps[table.width-1].end = true, '\n'
-	for role := range schemas.Roles {
-		if p.request.Reads(table.layout, role) && (role != schemas.ID || !table.numbered) {
+	p.roles = p.request.Decoded(table.layout)
+	for _, role := range p.roles {
+		if role != schemas.ID || !table.numbered {
 			step := &p.steps[table.layout[role]]
 			step.cells, step.isRead = &p.cells[role], true
 		}
@@ -135,34 +139,31 @@ func (p *parser) otherRow(row int) (isRow bool, err error) {
 // short before the first bad value, and returns what is wrong with that.
 func (p *parser) finish() (fault error) {
 	batch, table := &p.batch, p.table
-	p.times.Reset()
-	for role := range schemas.Roles {
-		if !p.request.Reads(table.layout, role) {
-			continue
-		}
+	for _, role := range p.roles {
 		column := schemas.Column{Cells: p.cells[role][:batch.Rows], Buffer: p.text}
 		if good, err := p.finishColumn(role, &column); err != nil {
 			fault = table.errorAt(batch.Origin.Position(good), fmt.Errorf("%s: %w", table.columnName(role), err))
 			batch.Rows = good
 		}
 	}
-	for role := range schemas.Time {
-		if p.request.Reads(table.layout, role) {
+	for _, role := range p.roles {
+		if times := p.times[role].Column; p.request.Fields[role].Kind == schemas.Times {
+			batch.Times[role] = schemas.TimeColumn{Ticks: times.Ticks[:batch.Rows], Scale: times.Scale}
+		} else {
 			batch.Columns[role] = schemas.Column{Cells: p.cells[role][:batch.Rows], Buffer: p.text}
 		}
 	}
-	batch.Times = p.times.Column
-	batch.Times.Ticks = batch.Times.Ticks[:min(len(batch.Times.Ticks), batch.Rows)]
 	batch.Origin.Steps = batch.Origin.Steps[:batch.Rows]
 	return fault
 }
 
 // finishColumn returns the number of rows before the first bad value.
 func (p *parser) finishColumn(role schemas.Role, column *schemas.Column) (good int, err error) {
-	table, good := p.table, len(column.Cells)
+	table, good, kind := p.table, len(column.Cells), p.request.Fields[role].Kind
 	switch {
-	case role == schemas.Time:
-		return p.times.Cells(column)
+	case kind == schemas.Times:
+		p.times[role].Reset()
+		return p.times[role].Cells(column)
 	case role == schemas.ID && table.numbered:
 		for row := range column.Cells {
 			column.Cells[row] = schemas.Cell(p.batch.Origin.Position(row) - table.firstLine + 1)
@@ -175,7 +176,7 @@ func (p *parser) finishColumn(role schemas.Role, column *schemas.Column) (good i
 			good, err, column.Cells = passed, fault, column.Cells[:passed]
 		}
 	}
-	isID := role == schemas.Source || role == schemas.Target || role == schemas.ID
+	isID := kind == schemas.IDs
 	if !schemas.AllNumbers(column.Cells) {
 		check(mendCells(column, isID))
 		if isID && table.numeric[role] {

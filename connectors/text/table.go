@@ -40,7 +40,7 @@ type table struct {
 	// numbered is set for a list of labels, in which row k is node k.
 	numbered bool
 	// numeric marks the roles whose first values are numbers, or missing.
-	numeric [schemas.Roles]bool
+	numeric []bool
 	// splitsTimes is set if a blank parts each time into a date and a clock.
 	splitsTimes bool
 	bipartite   bool
@@ -174,8 +174,8 @@ func (t *table) measure(request *connectors.Request, rows []record) {
 	for _, row := range rows {
 		used = max(used, row.filled())
 	}
-	for _, wanted := range request.Wanted {
-		if position, err := strconv.Atoi(wanted); err == nil {
+	for _, field := range request.Fields {
+		if position, err := strconv.Atoi(field.Column); err == nil {
 			used = max(used, position)
 		}
 	}
@@ -212,17 +212,17 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, first 
 		t.splitsTimes = true
 		t.report.Unused = slices.DeleteFunc(t.report.Unused, func(name string) bool { return name == t.columns.Name(column+1) })
 	}
-	for role, column := range t.layout {
-		t.numeric[role] = column != connectors.Absent && holdsNumbers(rows, column)
+	for _, column := range t.layout {
+		t.numeric = append(t.numeric, column != connectors.Absent && holdsNumbers(rows, column))
 	}
 	if first != nil {
-		return t.matchFirst(first)
+		return t.matchFirst(request, first)
 	}
 	return nil
 }
 
 // matchFirst refuses a file that is not of the same kind as the first.
-func (t *table) matchFirst(first *table) error {
+func (t *table) matchFirst(request *connectors.Request, first *table) error {
 	if t.numbered || first.numbered {
 		return fmt.Errorf("%s: a list of labels without ids must be one file, but there is also %s", t.name, first.name)
 	}
@@ -232,16 +232,17 @@ func (t *table) matchFirst(first *table) error {
 	if t.columns.Names == nil && first.columns.Names != nil {
 		return fmt.Errorf("%s: the file has no header, and not the %d columns of %s", t.name, first.width, first.name)
 	}
-	for role := range schemas.Roles {
+	for role := range schemas.Role(len(t.layout)) {
+		setting := request.Fields[role].Setting
 		if t.layout.Has(role) != first.layout.Has(role) {
-			return fmt.Errorf("%s: only one of this file and %s has a column for %s", t.name, first.name, role)
+			return fmt.Errorf("%s: only one of this file and %s has a column for %s", t.name, first.name, setting)
 		}
 		if !t.layout.Has(role) || first.columns.Names == nil {
 			continue
 		}
 		name, firstName := t.columns.Names[t.layout[role]], first.columns.Names[first.layout[role]]
 		if !connectors.SameColumn(role, name, firstName) {
-			return fmt.Errorf("%s: %s would be %q here but %q in %s; narrow %s.from to files of one kind", t.name, role, name, firstName, first.name, t.of)
+			return fmt.Errorf("%s: %s would be %q here but %q in %s; narrow %s.from to files of one kind", t.name, setting, name, firstName, first.name, t.of)
 		}
 	}
 	return nil

@@ -95,7 +95,7 @@ var isNumber = regexp.MustCompile(`^-?\d+(\.\d+)?$`).MatchString
 func (t *table) checkHeader() error {
 	usual := 0
 	for _, name := range t.names() {
-		if !isNumber(name) && slices.ContainsFunc(t.request.Wanted[:], func(wanted string) bool { return strings.EqualFold(wanted, name) }) {
+		if !isNumber(name) && slices.ContainsFunc(t.request.Fields, func(asked connectors.Field) bool { return strings.EqualFold(asked.Column, name) }) {
 			return nil
 		}
 		if len(name) > 1 && connectors.IsUsualName(name) {

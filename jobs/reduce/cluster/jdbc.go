@@ -7,16 +7,15 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/postgres"
 	"github.com/kindred/kindred/connectors/spark"
 	"github.com/kindred/kindred/jobs/reduce"
-	"github.com/kindred/kindred/schemas"
 )
 
 // openPostgres makes a view whose parts all read the snapshot that this process holds.
@@ -39,12 +38,10 @@ func (e *Engine) openPostgres(ctx context.Context, t *table) error {
 	}
 	t.report = split.Info.Report
 	t.report.Format += fmt.Sprintf(" in %d parts, on Spark", split.Parts)
-	read := 0
-	for role := range schemas.Roles {
-		if t.layout[role] = connectors.Absent; split.Info.Layout.Has(role) {
-			// Only the last role, the time, can be chosen and yet not be read.
-			t.layout[role], read = read, read+1
-		}
+	// The query has only the columns that are decoded, in the order of their roles.
+	t.layout = slices.Clone(split.Info.Layout)
+	for column, role := range t.request.Decoded(t.layout) {
+		t.layout[role] = column
 	}
 	parts := strconv.Itoa(split.Parts)
 	err = e.load(ctx, t, "jdbc", append(options,

@@ -88,17 +88,14 @@ func (e *Engine) load(ctx context.Context, t *table, format string, options ...s
 }
 
 func (t *table) checkTypes() error {
-	for role := range schemas.Roles {
-		if !t.request.Reads(t.layout, role) {
-			continue
-		}
-		c := t.column(role)
+	for _, role := range t.request.Decoded(t.layout) {
+		c, asked := t.column(role), t.request.Fields[role]
 		fits := c.isInteger() || c.isFloat() || c.isDecimal() || c.isText() || c.kind == "date"
-		if role == schemas.Time && c.isDated() || role != schemas.Time && c.kind == "boolean" {
+		if asked.Kind == schemas.Times && c.isDated() || asked.Kind != schemas.Times && c.kind == "boolean" {
 			fits = true
 		}
 		if !fits {
-			return fmt.Errorf("%s: %s cannot be column %q, of type %s; choose another", t.report.Name, role, c.name, c.kind)
+			return fmt.Errorf("%s: %s cannot be column %q, of type %s; choose another", t.report.Name, asked.Setting, c.name, c.kind)
 		}
 	}
 	return t.checkNanoseconds()

@@ -117,7 +117,7 @@ func (l *edgeLoader) load(worker int, batch *schemas.Batch) error {
 	loaded, lowest := l.write(w, batch, whole)
 	w.spans, w.lowestNode = append(w.spans, loaded), min(w.lowestNode, lowest)
 	if dated {
-		w.scales[batch.Times.Scale] = append(w.scales[batch.Times.Scale], loaded)
+		w.scales[batch.Times[schemas.Time].Scale] = append(w.scales[batch.Times[schemas.Time].Scale], loaded)
 	}
 	if l.listed && lowest == unknown {
 		// An empty id is in no node table, so only now can there be one.
@@ -129,7 +129,7 @@ func (l *edgeLoader) load(worker int, batch *schemas.Batch) error {
 // placeInTime finds the first cut that each row is in. It reports whether every
 // row is in one, and whether any has a time.
 func (l *edgeLoader) placeInTime(w *edgeWorker, batch *schemas.Batch) (whole, dated bool, err error) {
-	ticks, scale := batch.Times.Ticks[:batch.Rows], batch.Times.Scale
+	ticks, scale := batch.Times[schemas.Time].Ticks[:batch.Rows], batch.Times[schemas.Time].Scale
 	earliest, latest := extremes(ticks)
 	ends := []kpa.Tick{reduce.Open}
 	if dated = latest != schemas.NoTime; dated {
@@ -175,7 +175,7 @@ func (l *edgeLoader) reserve(rows int) error {
 
 // write stores a batch's rows, and returns where and their lowest node number.
 func (l *edgeLoader) write(w *edgeWorker, batch *schemas.Batch, whole bool) (loaded span, lowest uint32) {
-	sources, targets, ticks := w.ends[0].numbers, w.ends[1].numbers, batch.Times.Ticks
+	sources, targets, ticks := w.ends[0].numbers, w.ends[1].numbers, batch.Times[schemas.Time].Ticks
 	rows := batch.Rows
 	if !whole {
 		rows = 0

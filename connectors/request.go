@@ -1,0 +1,110 @@
+package connectors
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/schemas"
+)
+
+// Request says what to read from a source.
+type Request struct {
+	config.Source
+	// Of is "edges" or "nodes", the section of the config that errors name.
+	Of string
+	// Fields holds the columns that are asked for, by role.
+	Fields []Field
+	// LabelsElsewhere is set if no column of labels is to be inferred: the edges
+	// have a table of nodes, or the nodes have groupings.
+	LabelsElsewhere bool
+	// SkipTimes leaves the edges' times undecoded, though their column is still chosen.
+	SkipTimes bool
+	Times     TimeRules
+}
+
+// Field is a column that a source is asked for.
+type Field struct {
+	// Setting is the config key that errors and reports name.
+	Setting string
+	// Column is a name or a position; empty if unset.
+	Column string
+	Kind   schemas.Kind
+}
+
+// TimeRules say how to read the time column.
+type TimeRules struct {
+	// Unit makes numbers dates; 0 leaves them numbers.
+	Unit time.Duration
+	// Format spells date text; empty means the unambiguous spellings.
+	Format string
+	// Zone is for times that have none.
+	Zone *time.Location
+}
+
+// The values of [Request.Of].
+const (
+	OfEdges = "edges"
+	OfNodes = "nodes"
+)
+
+// NewRequest asks for the usual roles, with no column set.
+func NewRequest(of string, source config.Source) Request {
+	kinds := [schemas.UsualRoles]schemas.Kind{
+		schemas.SourceGroup: schemas.Labels, schemas.TargetGroup: schemas.Labels, schemas.Group: schemas.Labels, schemas.Time: schemas.Times,
+	}
+	request := Request{Source: source, Of: of}
+	for role, kind := range kinds {
+		request.Fields = append(request.Fields, Field{Setting: schemas.Role(role).String(), Kind: kind})
+	}
+	return request
+}
+
+// EdgeRequest asks for the configured edges.
+func EdgeRequest(settings *config.Config) Request {
+	edges := &settings.Edges
+	request := NewRequest(OfEdges, edges.Source)
+	request.Fields[schemas.Source].Column, request.Fields[schemas.Target].Column = edges.SourceColumn, edges.TargetColumn
+	request.Fields[schemas.SourceGroup].Column, request.Fields[schemas.TargetGroup].Column = edges.SourceGroup, edges.TargetGroup
+	request.Fields[schemas.Time].Column = edges.Time
+	request.LabelsElsewhere = settings.Nodes.From != ""
+	request.Times = TimeRules{Unit: edges.TimeUnit.Duration(), Format: edges.TimeFormat, Zone: settings.Timezone.Location}
+	return request
+}
+
+// NodeRequest asks for the configured nodes.
+func NodeRequest(nodes config.Nodes) Request {
+	request := NewRequest(OfNodes, nodes.Source)
+	request.Fields[schemas.ID].Column, request.Fields[schemas.Group].Column = nodes.ID, nodes.Group
+	return request
+}
+
+// Add asks for one more column, which must be set, and returns its role. Settings
+// that name one column share a role.
+func (r *Request) Add(field Field) schemas.Role {
+	role := slices.IndexFunc(r.Fields, func(asked Field) bool { return asked.Column == field.Column && asked.Kind == field.Kind })
+	if role < 0 {
+		role, r.Fields = len(r.Fields), append(slices.Clip(r.Fields), field)
+	}
+	return schemas.Role(role)
+}
+
+// Reads reports whether a source with this layout should decode a role.
+func (r *Request) Reads(layout Layout, role schemas.Role) bool {
+	return layout.Has(role) && (role != schemas.Time || !r.SkipTimes)
+}
+
+// Decoded lists the roles that a source with this layout should decode.
+func (r *Request) Decoded(layout Layout) (roles []schemas.Role) {
+	for role := range schemas.Role(len(layout)) {
+		if r.Reads(layout, role) {
+			roles = append(roles, role)
+		}
+	}
+	return roles
+}
+
+// NewBatch makes an empty batch with a place for each role.
+func (r *Request) NewBatch() schemas.Batch {
+	return schemas.Batch{Columns: make([]schemas.Column, len(r.Fields)), Times: make([]schemas.TimeColumn, len(r.Fields))}
+}

@@ -104,7 +104,7 @@ func (a *analysis) read(ctx context.Context) error {
 }
 
 func (a *analysis) total(ctx context.Context) (err error) {
-	if a.reduction, err = a.input.engine.Reduce(ctx, a.cut); err != nil {
+	if a.reduction, err = a.input.engine.Reduce(ctx, a.cut, 0); err != nil {
 		return err
 	}
 	summary := a.reduction.Summary

@@ -42,6 +42,8 @@ type Input struct {
 type Dropped struct {
 	MissingTime int64 `json:"missing_time,omitempty"`
 	AfterWindow int64 `json:"after_window,omitempty"`
+	ZeroWeight  int64 `json:"zero_weight,omitempty"`
+	Excluded    int64 `json:"excluded,omitempty"`
 	NoNodeRow   int64 `json:"no_node_row,omitempty"`
 	NoLabel     int64 `json:"no_label,omitempty"`
 	NotKept     int64 `json:"group_not_kept,omitempty"`
@@ -61,6 +63,8 @@ func (d Dropped) Counts() (counts []DropCount) {
 	for _, count := range []DropCount{
 		{"missing_time", "no time", d.MissingTime},
 		{"after_window", "after the window's end", d.AfterWindow},
+		{"zero_weight", "a weight of 0", d.ZeroWeight},
+		{"excluded", "an end is under nodes.exclude", d.Excluded},
 		{"no_node_row", "an end has no node row", d.NoNodeRow},
 		{"no_label", "an end has no label", d.NoLabel},
 		{"group_not_kept", "an end is outside groups.keep", d.NotKept},
@@ -76,7 +80,7 @@ func (d Dropped) Counts() (counts []DropCount) {
 
 // UnlabelledShare is the share of the window's rows dropped for want of a label.
 func (in *Input) UnlabelledShare() float64 {
-	inWindow := in.Rows - in.Dropped.MissingTime - in.Dropped.AfterWindow
+	inWindow := in.Rows - in.Dropped.MissingTime - in.Dropped.AfterWindow - in.Dropped.ZeroWeight - in.Dropped.Excluded
 	return float64(in.Dropped.NoNodeRow+in.Dropped.NoLabel) / float64(max(inWindow, 1))
 }
 

@@ -15,15 +15,17 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// Engine turns the sources into one Summary for each cut of its [Plan]. Call
-// either Describe, or Read and then Reduce for each cut in order; then Close,
-// after which no Summary's Timeline may be used.
+// Engine turns the sources into a [Reduction] for each cut and grouping of its
+// [Plan]. Call either Describe, or Read and then Reduce; then Close.
 type Engine interface {
 	// Describe opens the sources and says how they would be read.
 	Describe(ctx context.Context) (Description, error)
-	// Read reads the sources, once for all cuts.
+	// Read reads the sources, once for all cuts and groupings.
 	Read(ctx context.Context) error
-	Reduce(ctx context.Context, cut int) (*Reduction, error)
+	// Reduce takes an index into the plan's cuts, and one into [Plan.Groupings] or
+	// [WholeGraph]. Make one call at a time, once for each such pair, and finish a
+	// cut before the next. What it returns stays valid after Close.
+	Reduce(ctx context.Context, cut, grouping int) (*Reduction, error)
 	Close() error
 }
 
@@ -36,14 +38,32 @@ type Plan struct {
 	// History asks for the Summary's Timeline, and Growth for its Steps too,
 	// if the edges have times.
 	History, Growth bool
+	// Live asks for each Reduction's Live, and FirstLinks for its First.
+	Live, FirstLinks bool
 	// RequiredBy names a selected step that cannot run without times, if any.
 	RequiredBy string
 }
 
+// WholeGraph in place of a grouping's index means the graph without labels. It
+// keeps the edges of nodes that have no label or no row, but not of excluded ones.
+const WholeGraph = -1
+
+// Groupings lists the ways to group the nodes. Without the setting groupings there
+// is one, which has no name.
+func (p *Plan) Groupings() []config.Grouping {
+	if len(p.Settings.Groupings) > 0 {
+		return p.Settings.Groupings
+	}
+	return []config.Grouping{{Groups: p.Settings.Groups}}
+}
+
+// HasWholeGraph reports whether [WholeGraph] is reduced beside the groupings.
+func (p *Plan) HasWholeGraph() bool { return len(p.Settings.Groupings) > 0 }
+
 // UsesTimes reports whether the edges' times, if they have any, affect the result.
 func (p *Plan) UsesTimes() bool {
 	return p.History || !p.Cuts[0].IsZero() || p.Settings.Window != config.Window{} ||
-		p.Settings.Edges.MissingTime == config.DropUndated
+		p.Settings.Edges.MissingTime == config.DropUndated || p.Settings.Edges.Ended != ""
 }
 
 // CheckUntimed returns an error if the plan cannot do without a time column.
@@ -68,21 +88,23 @@ type Description struct {
 	SQL []string
 }
 
-// Reduction is a graph as it stood at one cut.
+// Reduction is a graph as it stood at one cut, under one grouping.
 type Reduction struct {
+	// Summary describes every link that was made.
 	Summary *kpa.Summary
-	Input   schemas.Input
+	// Live describes the links that have not ended, without a Timeline, and First
+	// each pair's earliest row. Each is Summary itself if it would be no different,
+	// or if the plan does not ask for it.
+	Live, First *kpa.Summary
+	Input       schemas.Input
 	// Grouping is how its labels became groups.
 	Grouping *Grouping
 }
 
 // NewReduction completes a Summary and the account of the rows behind it. input
-// needs only Dropped, Repeats, NewestEdge and Sources.
+// needs only Dropped, Repeats, NewestEdge and Sources. Live and First start as summary.
 func NewReduction(summary *kpa.Summary, grouping *Grouping, input schemas.Input) *Reduction {
-	for k := range summary.Groups {
-		group := &summary.Groups[k]
-		group.Isolated = max(0, grouping.Nodes[k]-group.Nodes())
-	}
+	grouping.CountIsolated(summary)
 	input.Directed, input.Edges, input.Nodes = summary.Directed, summary.Edges(), summary.Nodes()
 	input.Rows, input.ScoredEdges = input.Edges, input.Edges
 	for _, dropped := range input.Dropped.Counts() {
@@ -91,7 +113,15 @@ func NewReduction(summary *kpa.Summary, grouping *Grouping, input schemas.Input)
 	if summary.Timeline != nil {
 		input.ScoredEdges = summary.Timeline.ScoredEdges()
 	}
-	return &Reduction{Summary: summary, Input: input, Grouping: grouping}
+	return &Reduction{Summary: summary, Live: summary, First: summary, Input: input, Grouping: grouping}
+}
+
+// CountIsolated tells a Summary how many members of each group have no edge in it.
+func (g *Grouping) CountIsolated(summary *kpa.Summary) {
+	for k := range summary.Groups {
+		group := &summary.Groups[k]
+		group.Isolated = max(0, g.Nodes[k]-group.Nodes())
+	}
 }
 
 // CheckGroupColumn refuses a column that was chosen over others by its name, but

@@ -150,7 +150,7 @@ func (e *Engine) readEdges(ctx context.Context) error {
 }
 
 // Reduce implements [reduce.Engine].
-func (e *Engine) Reduce(ctx context.Context, cut int) (*reduce.Reduction, error) {
+func (e *Engine) Reduce(ctx context.Context, cut, _ int) (*reduce.Reduction, error) {
 	shared, grouping := len(e.views), e.groupings[cut]
 	input := schemas.Input{Sources: e.reports()}
 	kept, err := e.clean(ctx, cut, &input)

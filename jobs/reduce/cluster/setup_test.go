@@ -58,7 +58,7 @@ func reduceAll(ctx context.Context, t *testing.T, engine reduce.Engine, cuts int
 	err = engine.Read(ctx)
 	for cut := 0; cut < cuts && err == nil; cut++ {
 		var one *reduce.Reduction
-		one, err = engine.Reduce(ctx, cut)
+		one, err = engine.Reduce(ctx, cut, 0)
 		all = append(all, one)
 	}
 	return all, err

@@ -105,7 +105,7 @@ func (e *Engine) Close() error {
 }
 
 // Reduce implements [reduce.Engine].
-func (e *Engine) Reduce(ctx context.Context, cut int) (*reduce.Reduction, error) {
+func (e *Engine) Reduce(ctx context.Context, cut, _ int) (*reduce.Reduction, error) {
 	groupings := e.read.groupings
 	if e.cleaned == nil || cut >= len(e.cleaned.repeats) {
 		end := cut + 1

@@ -100,7 +100,7 @@ func (g *testGraph) check(t rapid.TB, folder string, days ...int) {
 		t.Fatal(err)
 	}
 	for cut, want := range wants {
-		reduction, err := engine.Reduce(context.Background(), cut)
+		reduction, err := engine.Reduce(context.Background(), cut, 0)
 		if err != nil || want.Err {
 			if err == nil || !want.Err || !strings.Contains(err.Error(), "edges.repeats") {
 				t.Fatalf("day %d: got the error %v; want one: %v", days[cut], err, want.Err)

@@ -1,0 +1,80 @@
+package reduce
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kindred/kindred/schemas"
+)
+
+// Limits on what the optional columns hold.
+const (
+	// MaxEvents is the most that all weights may add up to, which keeps degrees
+	// exact in floating point.
+	MaxEvents = 1_000_000_000_000_000
+	// MaxSliceValues is the most distinct values that a slice may have.
+	MaxSliceValues = 250
+)
+
+// ErrTooManyEvents is the cause of an error about weights past [MaxEvents].
+var ErrTooManyEvents = errors.New("the weights add up to more than 10^15, the limit; check edges.weight")
+
+// isMissingValue knows how programs write a missing number or boolean.
+func isMissingValue(spelling string) bool {
+	return slices.Contains([]string{"", `\n`, "null", "none", "na", "n/a", "#n/a", "nan", "<na>"}, strings.ToLower(strings.TrimSpace(spelling)))
+}
+
+// quoted shows a cell in an error, and keeps it out of the stored record.
+func quoted(spelling string) error {
+	text := fmt.Sprintf("%.80q", spelling)
+	return schemas.Quoting(text, errors.New(text))
+}
+
+// Excludes reads a value of the column nodes.exclude. A missing one is false.
+func Excludes(spelling string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(spelling)) {
+	case "true", "t", "yes", "y", "on", "1", "1.0":
+		return true, nil
+	case "false", "f", "no", "n", "off", "0", "0.0":
+		return false, nil
+	}
+	if isMissingValue(spelling) {
+		return false, nil
+	}
+	return false, fmt.Errorf("nodes.exclude needs true or false (or t and f, yes and no, 1 and 0), and %w is neither", quoted(spelling))
+}
+
+// Weight reads a value of the column edges.weight.
+func Weight(spelling string) (int64, error) {
+	if whole, err := strconv.ParseUint(spelling, 10, 64); err == nil && whole <= MaxEvents {
+		return int64(whole), nil
+	}
+	number, ok := parseDecimal(spelling)
+	switch {
+	case isMissingValue(spelling):
+		return 0, errors.New("the weight is missing; write 0 for a row that stands for no event")
+	case !ok || number < 0 || number != math.Trunc(number):
+		return 0, fmt.Errorf("the weight %w is not a whole number from 0 up; edges.weight counts the events that a row stands for", quoted(spelling))
+	case number > MaxEvents:
+		return 0, ErrTooManyEvents
+	}
+	return int64(number), nil
+}
+
+// SliceValue returns the value that a spelling in a slice's column stands for;
+// empty if the row has none.
+func SliceValue(spelling string) (string, error) {
+	if spelling = strings.TrimSpace(spelling); spelling == `\N` {
+		return "", nil
+	}
+	return spelling, CheckSpelling(spelling)
+}
+
+// TooManySliceValues is the error for a slice past [MaxSliceValues].
+func TooManySliceValues(slice string) error {
+	return fmt.Errorf("the slice %s has more than %d values; name a column with fewer", slice, MaxSliceValues)
+}

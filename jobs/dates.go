@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/internal/calendar"
 )
 
 // date is one --as-of day; the zero value is a run without one.
@@ -40,7 +40,7 @@ func parseDates(asOf string, now time.Time, zone *time.Location) ([]date, error)
 	}
 	var dates []date
 	for day := first; !day.After(last); day = day.AddDate(0, 0, 1) {
-		dates = append(dates, date{day.Format(time.DateOnly), kpa.StartOfDay(day.Year(), day.Month(), day.Day()+1, zone)})
+		dates = append(dates, date{day.Format(time.DateOnly), calendar.StartOfDay(day.Year(), day.Month(), day.Day()+1, zone)})
 	}
 	return dates, nil
 }

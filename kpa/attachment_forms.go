@@ -84,13 +84,13 @@ func trigamma(x float64) float64 { return mathext.Zeta(2, x) }
 func fitPowerForm(degrees []DegreeCount, shift float64) formFit {
 	lowest := float64(degrees[0].Degree) + shift
 	_, climbed := climbs(degrees)
-	contest := powerContest{gained: climbed, gainedLog: sumClimbs(degrees, lowest, lnGamma) - climbed*math.Log(lowest)}
+	choice := choiceSet{gained: climbed, gainedLog: sumClimbs(degrees, lowest, lnGamma) - climbed*math.Log(lowest)}
 	for _, entry := range degrees {
-		contest.rivals = append(contest.rivals, powerRival{float64(entry.Nodes), math.Log((float64(entry.Degree) + shift) / lowest)})
+		choice.classes = append(choice.classes, degreeClass{float64(entry.Nodes), math.Log((float64(entry.Degree) + shift) / lowest)})
 	}
-	estimate := fitAlpha([]powerContest{contest})
+	estimate := fitAlpha([]choiceSet{choice})
 	alpha := *estimate.Value
-	logLikelihood, _, _ := contest.at(alpha)
+	logLikelihood, _, _ := choice.at(alpha)
 	return formFit{Power, estimate, PowerPreference(alpha, shift), logLikelihood}
 }
 
@@ -110,7 +110,7 @@ func fitAffineForm(degrees []DegreeCount) formFit {
 	x := lowest + maxOffset
 	estimate := Estimate{Value: new(maxOffset), Status: AtBound, Reason: "δ₀ diverges: higher degrees attract no more than low ones"}
 	if score, _ := slopes(math.Log(x)); score < 0 {
-		logX := fallingRoot(slopes, minLogX, math.Log(x), 0)
+		logX := findRoot(slopes, minLogX, math.Log(x), 0)
 		if _, information := slopes(logX); information > 0 {
 			x = math.Exp(logX)
 			estimate = logScaleEstimate(logX, 1/math.Sqrt(information), 0, lowest)
@@ -133,37 +133,37 @@ func logScaleEstimate(logValue, stdError, sandwichError, less float64) Estimate 
 	}
 }
 
-// powerContest is a set of nodes that competed for edge ends under f = k^α.
+// choiceSet is a set of nodes that competed for edge ends under f = k^α.
 // Its log degrees may be measured from any one origin.
-type powerContest struct {
-	rivals []powerRival
+type choiceSet struct {
+	classes []degreeClass
 	// gained counts the ends won, and gainedLog sums their winners' log degrees.
 	gained, gainedLog float64
 }
 
-type powerRival struct{ nodes, logDegree float64 }
+type degreeClass struct{ nodes, logDegree float64 }
 
 // at gives ℓ = α·gainedLog − gained·log Σ nodes·k^α, with ℓ′ and −ℓ″.
-func (c powerContest) at(alpha float64) (logLikelihood, score, information float64) {
+func (c choiceSet) at(alpha float64) (logLikelihood, score, information float64) {
 	var total, sum, squares float64
-	for _, rival := range c.rivals {
-		weight := rival.nodes * math.Exp(alpha*rival.logDegree)
+	for _, class := range c.classes {
+		weight := class.nodes * math.Exp(alpha*class.logDegree)
 		total += weight
-		sum += weight * rival.logDegree
-		squares += weight * rival.logDegree * rival.logDegree
+		sum += weight * class.logDegree
+		squares += weight * class.logDegree * class.logDegree
 	}
 	mean := sum / total
 	return alpha*c.gainedLog - c.gained*math.Log(total), c.gainedLog - c.gained*mean, c.gained * (squares/total - mean*mean)
 }
 
-// fitAlpha maximises the contests' joint likelihood, which is concave. With U
-// a contest's score, the robust error is the larger of I^−½ and √(ΣU²)/I.
-func fitAlpha(contests []powerContest) Estimate {
+// fitAlpha maximises the choices' joint likelihood, which is concave. With U
+// a choice's score, the robust error is the larger of I^−½ and √(ΣU²)/I.
+func fitAlpha(choices []choiceSet) Estimate {
 	var scoreSquares float64
 	slopes := func(alpha float64) (score, information float64) {
 		scoreSquares = 0
-		for _, contest := range contests {
-			_, u, i := contest.at(alpha)
+		for _, choice := range choices {
+			_, u, i := choice.at(alpha)
 			score, information, scoreSquares = score+u, information+i, scoreSquares+u*u
 		}
 		return score, information
@@ -174,7 +174,7 @@ func fitAlpha(contests []powerContest) Estimate {
 			return Estimate{Value: &bound, Status: AtBound, Reason: reason}
 		}
 	}
-	alpha := fallingRoot(slopes, -maxAlpha, maxAlpha, 1)
+	alpha := findRoot(slopes, -maxAlpha, maxAlpha, 1)
 	_, information := slopes(alpha)
 	stdError := 1 / math.Sqrt(information)
 	robust := max(stdError, math.Sqrt(scoreSquares)/information)

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/kindred/kindred/internal/network"
 )
 
 // fitGrowth estimates f from who gained edges when. With n_sb nodes in bin b as
@@ -15,17 +17,17 @@ import (
 //
 // both for f = (k + shift)^α at each bin's mean degree, and freely.
 func fitGrowth(s *Summary, shift float64) (Estimate, []PreferenceBin) {
-	var contests []powerContest
+	var choices []choiceSet
 	for _, step := range s.Steps {
-		if contest := step.contest(shift); contest.gained > 0 && len(contest.rivals) > 1 {
-			contests = append(contests, contest)
+		if choice := stepChoices(step, shift); choice.gained > 0 && len(choice.classes) > 1 {
+			choices = append(choices, choice)
 		}
 	}
 	var reason string
 	switch {
 	// It takes two steps to tell how much steps differ.
-	case len(contests) >= 2:
-		return fitAlpha(contests), fitPreferenceBins(s.Steps)
+	case len(choices) >= 2:
+		return fitAlpha(choices), fitPreferenceBins(s.Steps)
 	case s.Edges() == 0:
 		reason = "the graph has no edges"
 	case s.Timeline == nil && s.Steps == nil:
@@ -38,10 +40,10 @@ func fitGrowth(s *Summary, shift float64) (Estimate, []PreferenceBin) {
 	return undefined(reason), []PreferenceBin{}
 }
 
-// contest measures log degrees from the bin that gained most, so that rounding
+// stepChoices measures log degrees from the bin that gained most, so that rounding
 // cannot hide a likelihood that rises for ever.
-func (step GrowthStep) contest(shift float64) (contest powerContest) {
-	var origin GrowthBin
+func stepChoices(step network.GrowthStep, shift float64) (choice choiceSet) {
+	var origin network.GrowthBin
 	for _, bin := range step.Bins {
 		if bin.Gained > origin.Gained {
 			origin = bin
@@ -49,27 +51,25 @@ func (step GrowthStep) contest(shift float64) (contest powerContest) {
 	}
 	for _, bin := range step.Bins {
 		if bin.Nodes > 0 && origin.Nodes > 0 {
-			logDegree := math.Log((bin.meanDegree() + shift) / (origin.meanDegree() + shift))
-			contest.rivals = append(contest.rivals, powerRival{float64(bin.Nodes), logDegree})
-			contest.gained += float64(bin.Gained)
-			contest.gainedLog += float64(bin.Gained) * logDegree
+			logDegree := math.Log((bin.MeanDegree() + shift) / (origin.MeanDegree() + shift))
+			choice.classes = append(choice.classes, degreeClass{float64(bin.Nodes), logDegree})
+			choice.gained += float64(bin.Gained)
+			choice.gainedLog += float64(bin.Gained) * logDegree
 		}
 	}
-	return contest
+	return choice
 }
-
-func (b GrowthBin) meanDegree() float64 { return float64(b.Degree) / float64(b.Nodes) }
 
 // fitPreferenceBins is the free fit, with an entry for each bin that ever held
 // a node. Some bin must have gained an edge.
-func fitPreferenceBins(steps []GrowthStep) []PreferenceBin {
-	var totals [degreeBins]GrowthBin
+func fitPreferenceBins(steps []network.GrowthStep) []PreferenceBin {
+	var totals [network.DegreeBins]network.GrowthBin
 	for _, step := range steps {
 		for b, bin := range step.Bins {
-			totals[b] = GrowthBin{totals[b].Nodes + bin.Nodes, totals[b].Degree + bin.Degree, totals[b].Gained + bin.Gained}
+			totals[b] = network.GrowthBin{Nodes: totals[b].Nodes + bin.Nodes, Degree: totals[b].Degree + bin.Degree, Gained: totals[b].Gained + bin.Gained}
 		}
 	}
-	reference := slices.IndexFunc(totals[:], func(bin GrowthBin) bool { return bin.Gained > 0 })
+	reference := slices.IndexFunc(totals[:], func(bin network.GrowthBin) bool { return bin.Gained > 0 })
 	fitted := comparableBins(steps, reference)
 	estimates := newFreeFit(steps, fitted).solve()
 
@@ -78,8 +78,8 @@ func fitPreferenceBins(steps []GrowthStep) []PreferenceBin {
 		if total.Nodes == 0 {
 			continue
 		}
-		bin := PreferenceBin{MeanDegree: total.meanDegree(), Gained: total.Gained}
-		bin.DegreeFrom, bin.DegreeTo = degreeBinRange(b)
+		bin := PreferenceBin{MeanDegree: total.MeanDegree(), Gained: total.Gained}
+		bin.DegreeFrom, bin.DegreeTo = network.DegreeBinRange(b)
 		switch i := slices.Index(fitted, b); {
 		case i >= 0:
 			bin.Preference = estimates[i]
@@ -97,8 +97,8 @@ func fitPreferenceBins(steps []GrowthStep) []PreferenceBin {
 // has a finite maximum above 0. Say that one bin beats another if it gains an
 // edge while the other holds a node: they are the bins that both beat and are
 // beaten by the reference, directly or through others. The reference is first.
-func comparableBins(steps []GrowthStep, reference int) []int {
-	var beats [degreeBins]uint64
+func comparableBins(steps []network.GrowthStep, reference int) []int {
+	var beats [network.DegreeBins]uint64
 	for _, step := range steps {
 		var present uint64
 		for b, bin := range step.Bins {
@@ -135,7 +135,7 @@ type freeFit struct {
 	logF []float64
 }
 
-func newFreeFit(steps []GrowthStep, bins []int) freeFit {
+func newFreeFit(steps []network.GrowthStep, bins []int) freeFit {
 	fit := freeFit{logF: make([]float64, len(bins))}
 	for _, step := range steps {
 		nodes, gained := make([]float64, len(bins)), make([]float64, len(bins))

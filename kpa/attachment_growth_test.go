@@ -7,20 +7,21 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/kpa"
 )
 
 // growthStep has nodes of degree 1, 2, 4 and so on, given in pairs: how many
 // there are, and what they gain.
-func growthStep(counts ...int64) kpa.GrowthStep {
-	step := kpa.GrowthStep{Bins: []kpa.GrowthBin{{}}}
+func growthStep(counts ...int64) network.GrowthStep {
+	step := network.GrowthStep{Bins: []network.GrowthBin{{}}}
 	for i := 0; i < len(counts); i += 2 {
-		step.Bins = append(step.Bins, kpa.GrowthBin{Nodes: counts[i], Degree: counts[i] << (i / 2), Gained: counts[i+1]})
+		step.Bins = append(step.Bins, network.GrowthBin{Nodes: counts[i], Degree: counts[i] << (i / 2), Gained: counts[i+1]})
 	}
 	return step
 }
 
-func fitSteps(steps ...kpa.GrowthStep) kpa.Attachment {
+func fitSteps(steps ...network.GrowthStep) kpa.Attachment {
 	summary := withDegrees(map[int64]int64{2: 9})
 	summary.Steps = steps
 	return kpa.FitAttachment(summary)
@@ -59,7 +60,7 @@ func TestFreeFitLinksBinsThatNeverMeet(t *testing.T) {
 }
 
 func TestHistoricalAlphaStopsAtItsBounds(t *testing.T) {
-	for want, step := range map[float64]kpa.GrowthStep{20: growthStep(99, 0, 0, 0, 1, 70), -20: growthStep(0, 0, 99, 70, 1, 0)} {
+	for want, step := range map[float64]network.GrowthStep{20: growthStep(99, 0, 0, 0, 1, 70), -20: growthStep(0, 0, 99, 70, 1, 0)} {
 		if got := fitSteps(step, step).HistoricalAlpha; got.Status != kpa.AtBound || *got.Value != want {
 			t.Errorf("got %+v, want the bound %v", got, want)
 		}
@@ -110,7 +111,7 @@ func TestHistoricalAlphaSaysWhyItIsUndefined(t *testing.T) {
 
 func TestAnyStepsGiveASoundFit(t *testing.T) {
 	count := rapid.OneOf(rapid.Int64Range(0, 2), rapid.Int64Range(0, 1_000_000))
-	step := rapid.Custom(func(t *rapid.T) kpa.GrowthStep {
+	step := rapid.Custom(func(t *rapid.T) network.GrowthStep {
 		var counts []int64
 		for _, nodes := range rapid.SliceOfN(count, 0, 24).Draw(t, "nodes") {
 			counts = append(counts, nodes, min(nodes, 1)*count.Draw(t, "gained"))

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/kindred/kindred/internal/network"
 )
 
 // Preference is an attachment function f: a node attracts edges in proportion
@@ -75,7 +77,7 @@ func NewDegreeLaw(f Preference) (DegreeLaw, error) {
 	}
 	// f(k) ≤ c·k keeps λ* under 2c, the λ* of c·k.
 	high := math.Log(4 * ceiling)
-	return DegreeLaw{slope + math.Exp(fallingRoot(excess, high-100, high, high-1)), f}, nil
+	return DegreeLaw{slope + math.Exp(findRoot(excess, high-100, high, high-1)), f}, nil
 }
 
 // Share is the limiting share of nodes with a degree in [from, to), from ≥ 1:
@@ -107,8 +109,8 @@ func predictLimit(degrees []DegreeCount, f Preference) *LimitLaw {
 	limit := &LimitLaw{Lambda: law.Lambda}
 	reaching, _ := climbs(degrees)
 	observed := doublingBins(degrees)
-	for b := DegreeBin(degrees[0].Degree); b < len(observed); b++ {
-		from, to := degreeBinRange(b)
+	for b := network.DegreeBin(degrees[0].Degree); b < len(observed); b++ {
+		from, to := network.DegreeBinRange(b)
 		passing := reaching * law.passing(from+toTreeDegree, to+toTreeDegree)
 		check := DegreeCheck{DegreeFrom: from, DegreeTo: to, Predicted: new(reaching - passing), Observed: observed[b].Nodes}
 		limit.Degrees, reaching = append(limit.Degrees, check), passing

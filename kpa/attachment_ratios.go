@@ -1,6 +1,10 @@
 package kpa
 
-import "math"
+import (
+	"math"
+
+	"github.com/kindred/kindred/internal/network"
+)
 
 // degreeRatios gives r_k = N_>k / N_k for each entry of a histogram, with
 // var(log r_k) ≈ 1/N_k + 1/N_>k.
@@ -43,7 +47,7 @@ func (r *Ratio) relateTo(lowest *Ratio, logVariance float64) {
 func pooledRatios(ratios []Ratio) []RatioBin {
 	bins := []RatioBin{}
 	for rest := ratios; len(rest) > 0; {
-		from, to := degreeBinRange(DegreeBin(rest[0].Degree))
+		from, to := network.DegreeBinRange(network.DegreeBin(rest[0].Degree))
 		inside := 1
 		for inside < len(rest) && rest[inside].Degree < to {
 			inside++

@@ -11,17 +11,18 @@ import (
 	"gonum.org/v1/gonum/optimize"
 	"pgregory.net/rapid"
 
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/kpa"
 )
 
 // withDegrees is a summary of one group, with nodes[k] nodes of degree k.
 func withDegrees(nodes map[int64]int64) *kpa.Summary {
-	var group kpa.Group
+	var group network.Group
 	for degree, count := range nodes {
 		group.Degrees = append(group.Degrees, kpa.DegreeCount{Degree: degree, Nodes: count})
 	}
 	slices.SortFunc(group.Degrees, func(a, b kpa.DegreeCount) int { return int(a.Degree - b.Degree) })
-	return &kpa.Summary{Groups: []kpa.Group{group}, Mixing: [][]int64{{group.Degree() / 2}}}
+	return &kpa.Summary{Groups: []network.Group{group}, Mixing: [][]int64{{group.Degree() / 2}}}
 }
 
 func attachmentOf(t testing.TB, graph *kpa.Graph) kpa.Attachment {

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"github.com/kindred/kindred/kpa/bulk"
+	"github.com/kindred/kindred/internal/bulk"
 )
 
 // ChangePoints holds the best single split of the history, accepted or not,
@@ -154,7 +154,7 @@ func (f changeFinder) test(from, to boundary) testedSplit {
 	best, theta := bestSplit(f.replays, from, to, first, last, floor)
 	ratio, pValue := 2*best.gain, 1.0
 	if best.gain > floor {
-		pValue = splitPValue(ratio/f.burstiness(from, to, theta), trimmed)
+		pValue = splitPValue(ratio/f.timeDispersion(from, to, theta), trimmed)
 	}
 	split := Split{
 		EdgesBefore: &best.edges, Time: f.momentAt(best.row),
@@ -196,14 +196,14 @@ func insignificantRatio(c float64) (ratio float64) {
 	return ratio
 }
 
-// burstiness is δ_t, how much more θ varies between neighbouring parts of a
+// timeDispersion is δ_t, how much more θ varies between neighbouring parts of a
 // stretch than independent edges would let it. With score U and information I of
 // each part at the stretch's θ, it is the mean of
 //
 //	z = (U′/I′ − U/I)² / (1/I + 1/I′)
 //
 // without the largest z, which a true change would explain.
-func (f changeFinder) burstiness(from, to boundary, theta float64) float64 {
+func (f changeFinder) timeDispersion(from, to boundary, theta float64) float64 {
 	const parts, fewestParts = 100, 10
 	cuts := f.equalParts(from, to, parts)
 	if len(cuts)-1 < fewestParts {

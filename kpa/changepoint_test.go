@@ -7,13 +7,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/kindred/kindred/internal/count"
 	"github.com/kindred/kindred/kpa"
 )
 
 // wantBruteForceSplit fits both sides of every boundary that is allowed.
 func wantBruteForceSplit(t rapid.TB, graph *kpa.Graph, unscored, minEdges int) {
 	t.Helper()
-	summary := kpa.NewCounter(graph, false).Summary(len(graph.Edges), unscored)
+	summary := count.NewCounter(graph, false).Summary(len(graph.Edges), unscored)
 	got := kpa.NewHistory(summary).ChangePoints(int64(minEdges))
 	edges, times := literalHistory(graph)[unscored:], graph.Times[unscored:]
 	_, whole := edges.maximum()

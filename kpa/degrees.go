@@ -2,29 +2,18 @@ package kpa
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
+
+	"github.com/kindred/kindred/internal/network"
 )
 
-// DegreeCount is one entry of a degree histogram.
-type DegreeCount struct {
-	Degree int64 `json:"degree"`
-	Nodes  int64 `json:"nodes"`
-}
-
-// DegreeBin is the doubling bin of a degree: 0 for 0, and b for [2^(b−1), 2^b).
-func DegreeBin(degree int64) int { return bits.Len64(uint64(degree)) }
-
-// degreeBinRange undoes [DegreeBin].
-func degreeBinRange(bin int) (from, to int64) { return 1 << bin / 2, 1 << bin }
-
-// doublingBins pools a histogram by [DegreeBin]. There is always a bin 0.
-func doublingBins(histogram []DegreeCount) []GrowthBin {
-	bins := make([]GrowthBin, 1)
+// doublingBins pools a histogram by [network.DegreeBin]. There is always a bin 0.
+func doublingBins(histogram []DegreeCount) []network.GrowthBin {
+	bins := make([]network.GrowthBin, 1)
 	for _, entry := range histogram {
-		b := DegreeBin(entry.Degree)
+		b := network.DegreeBin(entry.Degree)
 		for len(bins) <= b {
-			bins = append(bins, GrowthBin{})
+			bins = append(bins, network.GrowthBin{})
 		}
 		bins[b].Nodes += entry.Nodes
 		bins[b].Degree += entry.Nodes * entry.Degree
@@ -42,6 +31,18 @@ func mergedDegrees(s *Summary, inDegrees bool) []DegreeCount {
 			entries = append(entries, s.Groups[k].Degrees...)
 		}
 	}
+	return mergeEqualDegrees(entries)
+}
+
+func histogramOf(counts []int64) []DegreeCount {
+	entries := make([]DegreeCount, len(counts))
+	for i, value := range counts {
+		entries[i] = DegreeCount{Degree: value, Nodes: 1}
+	}
+	return mergeEqualDegrees(entries)
+}
+
+func mergeEqualDegrees(entries []DegreeCount) []DegreeCount {
 	slices.SortFunc(entries, func(a, b DegreeCount) int { return cmp.Compare(a.Degree, b.Degree) })
 	merged := entries[:0]
 	for _, entry := range entries {
@@ -52,41 +53,4 @@ func mergedDegrees(s *Summary, inDegrees bool) []DegreeCount {
 		}
 	}
 	return merged
-}
-
-// degreeHistogram counts the common low degrees in place and lists the rest.
-type degreeHistogram struct {
-	low  [256]int64
-	high []uint64
-}
-
-func (h *degreeHistogram) add(degree uint64) {
-	if degree < uint64(len(h.low)) {
-		h.low[degree]++
-	} else {
-		h.high = append(h.high, degree)
-	}
-}
-
-func (h *degreeHistogram) merge(other *degreeHistogram) {
-	for degree, nodes := range other.low {
-		h.low[degree] += nodes
-	}
-	h.high = append(h.high, other.high...)
-}
-
-func (h *degreeHistogram) entries() (entries []DegreeCount) {
-	for degree, nodes := range h.low {
-		if nodes > 0 {
-			entries = append(entries, DegreeCount{int64(degree), nodes})
-		}
-	}
-	slices.Sort(h.high)
-	for i, degree := range h.high {
-		if i == 0 || degree != h.high[i-1] {
-			entries = append(entries, DegreeCount{Degree: int64(degree)})
-		}
-		entries[len(entries)-1].Nodes++
-	}
-	return entries
 }

@@ -1,6 +1,6 @@
 package kpa
 
-import "github.com/kindred/kindred/kpa/bulk"
+import "github.com/kindred/kindred/internal/bulk"
 
 // Historical holds the estimates that use the order of the scored edges.
 type Historical struct {
@@ -34,7 +34,7 @@ type Span struct {
 // Fit estimates θ, q and p from the scored edges, each at the degree shares of
 // its own time, and θ again for each period.
 func (h *History) Fit(period Period) Historical {
-	arrivals := sumOf(h.timeline.Arrivals)
+	arrivals := bulk.Sum(h.timeline.Arrivals)
 	fit := Historical{Q: arrivalRate(arrivals, h.end().edges), Groups: make([]HistoricalGroup, len(h.summary.Groups))}
 	for k, members := range h.timeline.Arrivals {
 		fit.Groups[k] = HistoricalGroup{h.summary.Groups[k].Name, arrivalShare(members, arrivals)}

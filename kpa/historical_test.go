@@ -14,6 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/kindred/kindred/internal/count"
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/kpa"
 )
 
@@ -21,7 +23,7 @@ func TestHistoryByHand(t *testing.T) {
 	// Only the last two edges are scored. The same-group one has P = (1 + 1)/(2 + 4),
 	// so ℓ = log θ + log(1 − 2θ/3), with its peak at 3/4.
 	graph := spelledGraph("a1-b1@1 b1-b2@2 a1-a2@3 a2-b1@4")
-	fit := kpa.NewHistory(kpa.NewCounter(graph, false).Summary(4, 2)).Fit(kpa.Period{})
+	fit := kpa.NewHistory(count.NewCounter(graph, false).Summary(4, 2)).Fit(kpa.Period{})
 	wantClose(t, "θ", fit.Theta.Value, 0.75, 1e-11)
 	wantClose(t, "q", fit.Q.Value, 0.5, 0)
 	wantClose(t, "its std error", fit.Q.StdError, math.Sqrt(0.125), 0)
@@ -35,7 +37,7 @@ func TestHistoryMatchesALiteralFit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		graph := drawHistory(t, 3, 20, 100, 300, 1500, 9000)
 		unscored, _ := slices.BinarySearch(graph.Times, graph.Times[len(graph.Times)*rapid.IntRange(0, 2).Draw(t, "unscored")/4])
-		summary := kpa.NewCounter(graph, false).Summary(len(graph.Edges), unscored)
+		summary := count.NewCounter(graph, false).Summary(len(graph.Edges), unscored)
 		snapshot := kpa.FitSnapshot(summary)
 		least := int64(len(graph.Edges)/rapid.IntRange(1, 5).Draw(t, "periods") + 1)
 		fit := kpa.NewHistory(summary).Fit(kpa.Period{Edges: least})
@@ -90,7 +92,7 @@ func TestRowsMayStandForBillionsOfEdges(t *testing.T) {
 // and, if asked, merges equal rows.
 func reordered(summary *kpa.Summary, merge bool) *kpa.Summary {
 	chance := rand.New(rand.NewPCG(1, 2))
-	old, timeline := summary.Timeline, &kpa.Timeline{Arrivals: summary.Timeline.Arrivals}
+	old, timeline := summary.Timeline, &network.Timeline{Arrivals: summary.Timeline.Arrivals}
 	for from, to := 0, 0; from < len(old.Times); from = to {
 		to = old.Search(old.Times[from] + 1)
 		rowOf := map[[2]uint16]int{}

@@ -4,14 +4,15 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/kindred/kindred/kpa/bulk"
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
 )
 
-// History indexes a [Timeline] so that θ can be fitted on any stretch of it
+// History indexes a [network.Timeline] so that θ can be fitted on any stretch of it
 // without reading the whole again. It is safe for concurrent use.
 type History struct {
 	summary  *Summary
-	timeline *Timeline
+	timeline *network.Timeline
 	// activeGroups is K, the number of groups that have an edge.
 	activeGroups int64
 	// unscored counts the edges before the first scored one.
@@ -43,7 +44,7 @@ type checkpoint struct {
 func NewHistory(s *Summary) *History {
 	h := &History{summary: s, timeline: s.Timeline, dispersion: 1}
 	if h.timeline == nil {
-		h.timeline = &Timeline{Arrivals: make([]int64, len(s.Groups))}
+		h.timeline = &network.Timeline{Arrivals: make([]int64, len(s.Groups))}
 	}
 	degrees := endsByGroup(s.Mixing)
 	if h.activeGroups = countPositive(degrees); h.activeGroups > 1 {
@@ -77,8 +78,8 @@ func (h *History) cutBlocks() {
 	cut(tl.FirstScored)
 	for row := tl.FirstScored; row < len(tl.Times); cut(row) {
 		last := min(row+size, len(tl.Times)) - 1
-		start := row + firstOfTie(tl.Times[row:], last-row)
-		end := endOfTie(tl.Times, last)
+		start := row + network.FirstOfTie(tl.Times[row:], last-row)
+		end := network.EndOfTie(tl.Times, last)
 		if start > row && end-start > size {
 			cut(start)
 		}
@@ -170,7 +171,7 @@ func (h *History) atLeast(edges int64) boundary {
 	if edges = min(edges, h.end().edges); edges <= 0 {
 		return h.start()
 	}
-	return h.boundaryAt(endOfTie(h.timeline.Times, h.rowOf(edges-1)))
+	return h.boundaryAt(network.EndOfTie(h.timeline.Times, h.rowOf(edges-1)))
 }
 
 // atMost returns the last boundary with at most this many scored edges before
@@ -179,7 +180,7 @@ func (h *History) atMost(edges int64) boundary {
 	if edges = max(edges, 0); edges >= h.end().edges {
 		return h.end()
 	}
-	return h.boundaryAt(firstOfTie(h.timeline.Times, h.rowOf(edges)))
+	return h.boundaryAt(network.FirstOfTie(h.timeline.Times, h.rowOf(edges)))
 }
 
 // equalParts cuts a stretch into parts of about equal edges, and returns their

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/kindred/kindred/internal/bulk"
 )
 
 // Why θ may be undefined.
@@ -33,9 +35,9 @@ type oddsCluster struct {
 
 // shareLikelihood takes each group's share from its part of a fixed total.
 func shareLikelihood(mixing [][]int64, degrees []int64) (l likelihood) {
-	total := sumOf(degrees)
+	total := bulk.Sum(degrees)
 	for k, row := range mixing {
-		l.cross += float64(sumOf(row) - row[k])
+		l.cross += float64(bulk.Sum(row) - row[k])
 		// A group that holds everything links inside itself whatever θ is.
 		if row[k] > 0 && degrees[k] < total {
 			odds := float64(degrees[k]) / float64(total-degrees[k])
@@ -43,13 +45,6 @@ func shareLikelihood(mixing [][]int64, degrees []int64) (l likelihood) {
 		}
 	}
 	return l
-}
-
-func sumOf(counts []int64) (sum int64) {
-	for _, count := range counts {
-		sum += count
-	}
-	return sum
 }
 
 // weights returns Σw and Σw² over the same-group edges, for w = 1/(1 − θ + ω).
@@ -139,15 +134,15 @@ func (l likelihood) estimate(dispersion float64) Estimate {
 		estimate.Status, estimate.StdError, estimate.RobustStdError = OK, new(1/math.Sqrt(information)), &robust
 	}
 	drop := dispersion * normal975 * normal975 / 2
-	estimate.Low = new(l.fallsBy(drop, theta, 0, theta-normal975*robust))
-	estimate.High = new(l.fallsBy(drop, theta, 1, theta+normal975*robust))
+	estimate.Low = new(l.intervalEnd(drop, theta, 0, theta-normal975*robust))
+	estimate.High = new(l.intervalEnd(drop, theta, 1, theta+normal975*robust))
 	return estimate
 }
 
-// fallsBy returns the θ between best and limit at which ℓ is drop below its
+// intervalEnd returns the θ between best and limit at which ℓ is drop below its
 // maximum, or limit if it never falls so far. The search is in ±log θ, which
 // grows towards the limit and keeps the digits of a tiny θ.
-func (l likelihood) fallsBy(drop, best, limit, guess float64) float64 {
+func (l likelihood) intervalEnd(drop, best, limit, guess float64) float64 {
 	if l.gain(limit, best) >= -drop {
 		return limit
 	}
@@ -162,7 +157,7 @@ func (l likelihood) fallsBy(drop, best, limit, guess float64) float64 {
 		score, _ := l.slope(theta)
 		return l.gain(theta, best) + drop, -sign * theta * score
 	}
-	return math.Exp(sign * fallingRoot(excess, scaled(best), scaled(limit), scaled(guess)))
+	return math.Exp(sign * findRoot(excess, scaled(best), scaled(limit), scaled(guess)))
 }
 
 // homophilyPValue tests θ = 1 by referring 2(ℓ(θ̂) − ℓ(1))/δ to ½χ²₀ + ½χ²₁.

@@ -1,17 +1,12 @@
 package kpa
 
-import "github.com/kindred/kindred/kpa/bulk"
-
-func newMixing(groups int) [][]int64 {
-	mixing, cells := make([][]int64, groups), make([]int64, groups*groups+cacheLine)
-	for k := range mixing {
-		mixing[k] = cells[k*groups:][:groups:groups]
-	}
-	return mixing
-}
+import (
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
+)
 
 func mixingWithout(whole, part [][]int64) [][]int64 {
-	rest := newMixing(len(whole))
+	rest := network.NewMixing(len(whole))
 	addMixing(rest, whole, 1)
 	addMixing(rest, part, -1)
 	return rest
@@ -56,7 +51,7 @@ func linksOf(directed bool, mixing [][]int64) [][]int64 {
 	if directed {
 		return mixing
 	}
-	links := newMixing(len(mixing))
+	links := network.NewMixing(len(mixing))
 	for k, row := range links {
 		for l := range row {
 			row[l] = mixing[k][l] + mixing[l][k]
@@ -81,9 +76,9 @@ func (h *History) countMixing(from, to int) [][]int64 {
 	parts := make([][][]int64, min(bulk.Workers(rows), 1+rows/(8*groups*groups)))
 	bulk.Split(rows, len(parts), func(part, first, end int) {
 		first, end = from+first, from+end
-		mixing, targets := newMixing(groups), tl.Target[first:end]
+		mixing, targets := network.NewMixing(groups), tl.Target[first:end]
 		for i, source := range tl.Source[first:end] {
-			mixing[source][targets[i]] += tl.edgesOf(first + i)
+			mixing[source][targets[i]] += tl.EdgesOf(first + i)
 		}
 		parts[part] = mixing
 	})

@@ -4,6 +4,9 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mathext"
+
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
 )
 
 // ModelCheck sets what the fitted model predicts beside what was observed.
@@ -61,7 +64,7 @@ func checkModel(s *Summary, degrees []int64, fit *Snapshot) ModelCheck {
 	}
 	check.Exponent.Observed = tailExponent(mergedDegrees(s, false), s.Nodes())
 
-	total, nodes := float64(sumOf(degrees)), make([]int64, len(s.Groups))
+	total, nodes := float64(bulk.Sum(degrees)), make([]int64, len(s.Groups))
 	var same int64
 	for k := range s.Groups {
 		group := &s.Groups[k]
@@ -79,10 +82,10 @@ func checkModel(s *Summary, degrees []int64, fit *Snapshot) ModelCheck {
 
 // checkDegrees compares a group's degrees, in doubling bins, with the law of
 // this exponent, if there is one.
-func checkDegrees(group *Group, exponent *float64) []DegreeCheck {
+func checkDegrees(group *network.Group, exponent *float64) []DegreeCheck {
 	checks, nodes := []DegreeCheck{}, float64(group.Nodes())
 	for b, bin := range doublingBins(group.Degrees)[1:] {
-		from, to := degreeBinRange(b + 1)
+		from, to := network.DegreeBinRange(b + 1)
 		check := DegreeCheck{DegreeFrom: from, DegreeTo: to, Observed: bin.Nodes}
 		if exponent != nil {
 			check.Predicted = new(nodes * (yuleTail(from, *exponent) - yuleTail(to, *exponent)))
@@ -120,7 +123,7 @@ func tailExponent(histogram []DegreeCount, nodes int64) *float64 {
 	}
 	tail := histogram[first:]
 	lowest := float64(tail[0].Degree)
-	shape := peakOnLogScale(0.01, steepestExponent-1, func(shape float64) float64 {
+	shape := maximizeOnLogScale(0.01, steepestExponent-1, func(shape float64) float64 {
 		fit := float64(tailNodes) * (math.Log(shape) + lnGamma(lowest+shape))
 		for _, entry := range tail {
 			fit -= float64(entry.Nodes) * lnGamma(float64(entry.Degree)+shape+1)

@@ -1,5 +1,10 @@
 package kpa
 
+import (
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
+)
+
 // pairTable shrinks each group's observed links n towards the model's, given
 // each group's share B of popularity:
 //
@@ -22,9 +27,9 @@ func newPairTable(directed bool, mixing [][]int64, degrees []int64, theta Estima
 	if directed {
 		t.theta = shareLikelihood(mixing, degrees).estimate(dispersion)
 	}
-	total := float64(sumOf(degrees))
+	total := float64(bulk.Sum(degrees))
 	for k, row := range t.links {
-		t.sent, t.popular = append(t.sent, sumOf(row)), append(t.popular, float64(degrees[k])/total)
+		t.sent, t.popular = append(t.sent, bulk.Sum(row)), append(t.popular, float64(degrees[k])/total)
 	}
 	t.concentration = t.fitConcentration()
 	return t
@@ -32,7 +37,7 @@ func newPairTable(directed bool, mixing [][]int64, degrees []int64, theta Estima
 
 func (t *pairTable) model(k, l int) float64 {
 	theta := *t.theta.Value
-	return theta*t.popular[l] + (1-theta)*float64(oneIf(k == l))
+	return theta*t.popular[l] + (1-theta)*float64(bulk.OneIf(k == l))
 }
 
 func (t *pairTable) share(k, l int) float64 {
@@ -46,7 +51,7 @@ func (t *pairTable) multiplier(k, l int, options *TuningOptions) float64 {
 	return options.clip(t.share(k, l) / t.popular[l])
 }
 
-func (t *pairTable) pairs(groups []Group, options *TuningOptions) []TuningPair {
+func (t *pairTable) pairs(groups []network.Group, options *TuningOptions) []TuningPair {
 	pairs := make([]TuningPair, 0, len(groups)*len(groups))
 	for k := range groups {
 		for l := range groups {
@@ -67,24 +72,22 @@ func (t *pairTable) fitConcentration() float64 {
 		counts      []DegreeCount
 	}
 	var terms []cells
-	var sent degreeHistogram
 	for l := range t.links {
-		var column degreeHistogram
+		var column []int64
 		for k, row := range t.links {
 			if k != l && row[l] > 0 {
-				column.add(uint64(row[l]))
+				column = append(column, row[l])
 			}
 		}
 		if model := *t.theta.Value * t.popular[l]; model > 0 {
-			terms = append(terms, cells{model, 1, column.entries()})
+			terms = append(terms, cells{model, 1, histogramOf(column)})
 		}
 		if model := t.model(l, l); model > 0 {
-			terms = append(terms, cells{model, 1, []DegreeCount{{t.links[l][l], 1}}})
+			terms = append(terms, cells{model, 1, []DegreeCount{{Degree: t.links[l][l], Nodes: 1}}})
 		}
-		sent.add(uint64(t.sent[l]))
 	}
-	terms = append(terms, cells{1, -1, sent.entries()})
-	return peakOnLogScale(1, 1e6, func(m float64) (fit float64) {
+	terms = append(terms, cells{1, -1, histogramOf(t.sent)})
+	return maximizeOnLogScale(1, 1e6, func(m float64) (fit float64) {
 		for _, term := range terms {
 			prior := m * term.model
 			base := lnGamma(prior)

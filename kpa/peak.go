@@ -2,10 +2,10 @@ package kpa
 
 import "math"
 
-// peakOnLogScale returns the x in [low, high] that maximises f, to about six
+// maximizeOnLogScale returns the x in [low, high] that maximises f, to about six
 // digits, and exactly low or high if the maximum is there. A coarse grid picks
 // the highest hill, and golden sections climb it.
-func peakOnLogScale(low, high float64, f func(x float64) float64) float64 {
+func maximizeOnLogScale(low, high float64, f func(x float64) float64) float64 {
 	const gridSteps, tolerance = 12, 1e-6
 	best, bestValue := high, f(high)
 	try := func(x float64) float64 {

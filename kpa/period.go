@@ -3,6 +3,8 @@ package kpa
 import (
 	"sort"
 	"time"
+
+	"github.com/kindred/kindred/internal/calendar"
 )
 
 // Period says how to cut the history for θ over time. The zero value chooses
@@ -71,10 +73,16 @@ func (h *History) countedPeriods(edges int64) []boundary {
 }
 
 func (h *History) calendarPeriods(unit CalendarUnit) (cuts []boundary, starts []Moment) {
-	tl := h.timeline
+	tl, around := h.timeline, calendar.Day
+	switch unit {
+	case Week:
+		around = calendar.Week
+	case Month:
+		around = calendar.Month
+	}
 	cuts = []boundary{h.start()}
 	for row := h.start().row; row < len(tl.Times); {
-		start, end := unit.around(tl.Clock.Time(tl.Times[row]))
+		start, end := around(tl.Clock.Time(tl.Times[row]))
 		later := tl.Times[row+1:]
 		row += 1 + sort.Search(len(later), func(i int) bool {
 			return later[i] > tl.Times[row] && !tl.Clock.Time(later[i]).Before(end)
@@ -82,18 +90,4 @@ func (h *History) calendarPeriods(unit CalendarUnit) (cuts []boundary, starts []
 		cuts, starts = append(cuts, h.boundaryAt(row)), append(starts, Moment(start.Format(time.RFC3339)))
 	}
 	return cuts, starts
-}
-
-// around returns the period [start, end) that holds t, in t's zone.
-func (u CalendarUnit) around(t time.Time) (start, end time.Time) {
-	year, month, day := t.Date()
-	zone := t.Location()
-	switch u {
-	case Month:
-		return StartOfDay(year, month, 1, zone), StartOfDay(year, month+1, 1, zone)
-	case Week:
-		monday := day - (int(t.Weekday())+6)%7
-		return StartOfDay(year, month, monday, zone), StartOfDay(year, month, monday+7, zone)
-	}
-	return StartOfDay(year, month, day, zone), StartOfDay(year, month, day+1, zone)
 }

@@ -1,6 +1,9 @@
 package kpa
 
-import "github.com/kindred/kindred/kpa/bulk"
+import (
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
+)
 
 // groupSlots is a power of two above [MaxGroups]: a group taken modulo it needs
 // no bounds check.
@@ -15,7 +18,7 @@ type endCounter struct {
 	sources, targets [groupSlots]int64
 }
 
-func (c *endCounter) count(tl *Timeline, from, to int) {
+func (c *endCounter) count(tl *network.Timeline, from, to int) {
 	sources := tl.Source[from:to]
 	targets := tl.Target[from:to][:len(sources)]
 	if tl.Edges == nil {
@@ -168,7 +171,7 @@ func (r *replay) readUntied(to int) {
 		r.degrees[source%groupSlots] = degree
 		r.degrees[target%groupSlots]++
 		r.terms[waiting%uint(len(r.terms))] = oddsTerm{float64(degree) / float64(total-degree), 1}
-		waiting += uint(oneIf(source == target))
+		waiting += uint(bulk.OneIf(source == target))
 		total += 2
 	}
 	r.row += int(total-r.total) / 2
@@ -184,7 +187,7 @@ func (r *replay) readTies(to int) {
 	for stop := min(to, r.row+termBatch); r.row < stop; {
 		from, end := r.row, r.row
 		if from+longest < to && times[from+longest] == times[from] {
-			r.readLongTie(endOfTie(times, from))
+			r.readLongTie(network.EndOfTie(times, from))
 			return
 		}
 		for ; end < to && times[end] == times[from]; end++ {
@@ -192,13 +195,13 @@ func (r *replay) readTies(to int) {
 		}
 		var tied int64
 		for row := from; row < end; row++ {
-			edges := tl.edgesOf(row)
+			edges := tl.EdgesOf(row)
 			r.degrees[sources[row]%groupSlots] += edges
 			r.degrees[targets[row]%groupSlots] += edges
 			tied += edges
 		}
 		for row := from; row < end; row++ {
-			same := tl.edgesOf(row) * oneIf(sources[row] == targets[row])
+			same := tl.EdgesOf(row) * bulk.OneIf(sources[row] == targets[row])
 			r.addTerm(r.before[uint(row)%groupSlots]+r.degrees[sources[row]%groupSlots], tied, same)
 		}
 		r.row, r.total = end, r.total+2*tied
@@ -212,10 +215,10 @@ func (r *replay) readLongTie(to int) {
 	targets := tl.Target[r.row:to][:len(sources)]
 	var tied int64
 	for i, source := range sources {
-		edges := tl.edgesOf(r.row + i)
+		edges := tl.EdgesOf(r.row + i)
 		r.gained.sources[source%groupSlots] += edges
 		r.gained.targets[targets[i]%groupSlots] += edges
-		r.same[source%groupSlots] += edges * oneIf(source == targets[i])
+		r.same[source%groupSlots] += edges * bulk.OneIf(source == targets[i])
 		tied += edges
 	}
 	degrees := r.degrees[:len(r.summary.Groups)]
@@ -233,13 +236,5 @@ func (r *replay) readLongTie(to int) {
 func (r *replay) addTerm(doubleDegree, tied, same int64) {
 	odds := float64(doubleDegree) / float64(2*(r.total+tied-1)-doubleDegree)
 	r.terms[uint(r.waiting)%uint(len(r.terms))] = oddsTerm{odds, same}
-	r.waiting += int(oneIf(same > 0))
-}
-
-// oneIf compiles without a branch.
-func oneIf(condition bool) int64 {
-	if condition {
-		return 1
-	}
-	return 0
+	r.waiting += int(bulk.OneIf(same > 0))
 }

@@ -5,10 +5,10 @@ import "math"
 // solverSteps is far more steps than any solver here needs.
 const solverSteps = 200
 
-// fallingRoot finds where a function crosses zero from above in (low, high),
+// findRoot finds where a function crosses zero from above in (low, high),
 // starting at x, by Newton steps that fall back on bisection. at gives the
 // function's value and how fast it falls.
-func fallingRoot(at func(x float64) (value, fall float64), low, high, x float64) float64 {
+func findRoot(at func(x float64) (value, fall float64), low, high, x float64) float64 {
 	for range solverSteps {
 		value, fall := at(x)
 		if value > 0 {

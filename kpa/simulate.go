@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kindred/kindred/kpa/bulk"
+	"github.com/kindred/kindred/internal/bulk"
 )
 
 // Dates spreads a simulated graph's edges evenly over [Start, Start + Span), in
@@ -63,33 +63,33 @@ func (d Dates) stamp(graph *Graph) {
 	}
 }
 
-// dice is the simulators' source of chance. Its draws depend on the seed alone,
+// randomSource is the simulators' source of chance. Its draws depend on the seed alone,
 // whatever the platform.
-type dice struct{ source rand.PCG }
+type randomSource struct{ source rand.PCG }
 
-func newDice(seed uint64) *dice {
-	return &dice{*rand.NewPCG(seed, 0x9e3779b97f4a7c15)}
+func newRandomSource(seed uint64) *randomSource {
+	return &randomSource{*rand.NewPCG(seed, 0x9e3779b97f4a7c15)}
 }
 
 // below draws from [0, n). The bias, at most n/2⁶⁴, is too small to observe.
-func (d *dice) below(n uint64) uint64 {
+func (d *randomSource) below(n uint64) uint64 {
 	draw, _ := bits.Mul64(d.source.Uint64(), n)
 	return draw
 }
 
 // uniform draws from [0, 1).
-func (d *dice) uniform() float64 {
+func (d *randomSource) uniform() float64 {
 	return float64(int64(d.source.Uint64()>>11)) / (1 << 53)
 }
 
-// groupOdds holds the running totals of the chances that a new node joins each group.
-type groupOdds []float64
+// cumulativeShares holds the running totals of the chances that a new node joins each group.
+type cumulativeShares []float64
 
-func newGroupOdds(p []float64) (groupOdds, error) {
+func newCumulativeShares(p []float64) (cumulativeShares, error) {
 	if len(p) == 0 || len(p) > MaxGroups {
 		return nil, fmt.Errorf("p must hold the shares of 1 to %d groups, not %d", MaxGroups, len(p))
 	}
-	odds := make(groupOdds, len(p))
+	odds := make(cumulativeShares, len(p))
 	var total float64
 	for k, share := range p {
 		if !(share > 0) {
@@ -105,13 +105,13 @@ func newGroupOdds(p []float64) (groupOdds, error) {
 	return odds, nil
 }
 
-func (o groupOdds) draw(chance *dice) uint16 {
-	group, _ := slices.BinarySearch(o, chance.uniform())
+func (o cumulativeShares) draw(random *randomSource) uint16 {
+	group, _ := slices.BinarySearch(o, random.uniform())
 	return uint16(group)
 }
 
 // names labels the groups so that they sort in order: A to Z, or G0001 onwards.
-func (o groupOdds) names() []string {
+func (o cumulativeShares) names() []string {
 	names := make([]string, len(o))
 	for k := range names {
 		if len(o) <= 26 {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/kindred/kindred/kpa/bulk"
+	"github.com/kindred/kindred/internal/bulk"
 )
 
 // KPA is the K-group preferential attachment model. Each step adds one edge.
@@ -116,7 +116,7 @@ func (m KPA) validate() error {
 // edge runs from the node that chose to the node that was chosen. The graph is
 // marked undirected, as the model is.
 func (m KPA) Simulate(seed uint64) (*Graph, error) {
-	odds, err := newGroupOdds(m.P)
+	odds, err := newCumulativeShares(m.P)
 	if err != nil {
 		return nil, err
 	}
@@ -131,12 +131,12 @@ func (m KPA) Simulate(seed uint64) (*Graph, error) {
 	for start := m.startGroups(); len(start) > 0; start = start[2:] {
 		draft.add(edgeEnd{start[0], newNode}, edgeEnd{start[1], newNode})
 	}
-	chance, theta := newDice(seed), m.Theta
+	random, theta := newRandomSource(seed), m.Theta
 	for _, change := range m.Changes {
-		draft.grow(change.EdgesBefore, theta, m.Q, odds, chance)
+		draft.grow(change.EdgesBefore, theta, m.Q, odds, random)
 		theta = change.Theta
 	}
-	draft.grow(m.Edges, theta, m.Q, odds, chance)
+	draft.grow(m.Edges, theta, m.Q, odds, random)
 
 	graph := &Graph{Groups: odds.names()}
 	graph.Edges, graph.GroupOf = draft.numberNodes()
@@ -163,24 +163,24 @@ type kpaDraft struct {
 }
 
 func (d *kpaDraft) add(source, target edgeEnd) {
-	d.edges = append(d.edges, Edge{source.rank, target.rank})
+	d.edges = append(d.edges, Edge{Source: source.rank, Target: target.rank})
 	d.groups = append(d.groups, [2]uint16{source.group, target.group})
 	d.degrees.increment(source.group)
 	d.degrees.increment(target.group)
 }
 
-func (d *kpaDraft) grow(edges int, theta, q float64, odds groupOdds, chance *dice) {
+func (d *kpaDraft) grow(edges int, theta, q float64, odds cumulativeShares, random *randomSource) {
 	for len(d.edges) < edges {
 		ends := 2 * uint64(len(d.edges))
 		var source edgeEnd
-		if chance.uniform() < q {
-			source = edgeEnd{odds.draw(chance), newNode}
+		if random.uniform() < q {
+			source = edgeEnd{odds.draw(random), newNode}
 		} else {
-			source = d.degrees.find(chance.below(ends))
+			source = d.degrees.find(random.below(ends))
 		}
-		target := d.degrees.find(chance.below(ends))
-		if target.group != source.group && chance.uniform() >= theta {
-			target = edgeEnd{source.group, uint32(chance.below(d.degrees.of(source.group)))}
+		target := d.degrees.find(random.below(ends))
+		if target.group != source.group && random.uniform() >= theta {
+			target = edgeEnd{source.group, uint32(random.below(d.degrees.of(source.group)))}
 		}
 		d.add(source, target)
 	}
@@ -206,7 +206,7 @@ func (d *kpaDraft) numberNodes() (edges []Edge, groupOf []uint16) {
 		return node
 	}
 	for i, edge := range d.edges {
-		d.edges[i] = Edge{number(d.groups[i][0], edge.Source), number(d.groups[i][1], edge.Target)}
+		d.edges[i] = Edge{Source: number(d.groups[i][0], edge.Source), Target: number(d.groups[i][1], edge.Target)}
 	}
 	return d.edges, groupOf
 }

@@ -40,40 +40,40 @@ func (m Tree) Simulate(seed uint64) (*Graph, error) {
 	if m.P == nil {
 		m.P = []float64{1}
 	}
-	odds, err := newGroupOdds(m.P)
+	odds, err := newCumulativeShares(m.P)
 	if err != nil {
 		return nil, err
 	}
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
-	chance := newDice(seed)
+	random := newRandomSource(seed)
 	graph := &Graph{Groups: odds.names(), GroupOf: make([]uint16, m.Nodes)}
-	if graph.Edges, err = m.grow(chance); err != nil {
+	if graph.Edges, err = m.grow(random); err != nil {
 		return nil, err
 	}
 	for node := range graph.GroupOf {
-		graph.GroupOf[node] = odds.draw(chance)
+		graph.GroupOf[node] = odds.draw(random)
 	}
 	m.Dates.stamp(graph)
 	return graph, nil
 }
 
-func (m Tree) grow(chance *dice) ([]Edge, error) {
+func (m Tree) grow(random *randomSource) ([]Edge, error) {
 	edges := make([]Edge, 0, m.Nodes-1)
 	urn := newDegreeUrn(m.F)
 	urn.put(0, 1)
 	urn.put(1, 1)
-	edges = append(edges, Edge{1, 0})
+	edges = append(edges, Edge{Source: 1, Target: 0})
 	for node := uint32(2); node < uint32(m.Nodes); node++ {
-		links := 1 + int(chance.below(uint64(max(1, m.MaxLinks))))
+		links := 1 + int(random.below(uint64(max(1, m.MaxLinks))))
 		for range links {
 			if urn.err != nil {
 				return nil, urn.err
 			}
-			target, degree := urn.take(chance)
+			target, degree := urn.take(random)
 			urn.put(target, degree+1)
-			edges = append(edges, Edge{node, target})
+			edges = append(edges, Edge{Source: node, Target: target})
 		}
 		urn.put(node, links)
 	}
@@ -112,8 +112,8 @@ func (u *degreeUrn) put(node uint32, degree int) {
 	}
 }
 
-func (u *degreeUrn) take(chance *dice) (node uint32, degree int) {
-	position, i := chance.uniform()*u.weights[1], 1
+func (u *degreeUrn) take(random *randomSource) (node uint32, degree int) {
+	position, i := random.uniform()*u.weights[1], 1
 	for i < len(u.nodes) {
 		// Rounding must never lead into an empty half.
 		if i *= 2; position >= u.weights[i] && u.weights[i+1] > 0 {
@@ -123,7 +123,7 @@ func (u *degreeUrn) take(chance *dice) (node uint32, degree int) {
 	}
 	degree = i - len(u.nodes)
 	nodes := u.nodes[degree]
-	drawn, last := chance.below(uint64(len(nodes))), len(nodes)-1
+	drawn, last := random.below(uint64(len(nodes))), len(nodes)-1
 	node, nodes[drawn] = nodes[drawn], nodes[last]
 	u.nodes[degree] = nodes[:last]
 	u.reweigh(degree)

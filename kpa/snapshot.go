@@ -1,6 +1,10 @@
 package kpa
 
-import "math"
+import (
+	"math"
+
+	"github.com/kindred/kindred/internal/bulk"
+)
 
 // Snapshot holds the estimates that need only the graph as it stands.
 type Snapshot struct {
@@ -28,7 +32,7 @@ type SnapshotGroup struct {
 // at its final share of degree (section 4.2 of Tian et al.).
 func FitSnapshot(s *Summary) Snapshot {
 	degrees := endsByGroup(s.Mixing)
-	edges, nodes := sumOf(degrees)/2, s.Nodes()
+	edges, nodes := bulk.Sum(degrees)/2, s.Nodes()
 	fit := Snapshot{Q: arrivalRate(nodes, edges), Dispersion: 1, Groups: make([]SnapshotGroup, len(s.Groups))}
 	if reason := whyNoTheta(edges, countPositive(degrees)); reason != "" {
 		fit.Theta = undefined(reason)
@@ -64,14 +68,14 @@ func whyNoTheta(edges, activeGroups int64) string {
 
 func countPositive(counts []int64) (positive int64) {
 	for _, count := range counts {
-		positive += oneIf(count > 0)
+		positive += bulk.OneIf(count > 0)
 	}
 	return positive
 }
 
 // diversity is 1 − Σ share², the chance that two draws fall in different groups.
 func diversity(counts []int64) (chance float64) {
-	total := sumOf(counts)
+	total := bulk.Sum(counts)
 	for _, count := range counts {
 		chance += float64(count) * float64(total-count)
 	}
@@ -88,14 +92,15 @@ func dispersion(s *Summary, degrees []int64, l likelihood, theta float64) float6
 	if theta == 0 {
 		return 1
 	}
-	total := sumOf(degrees)
+	total := bulk.Sum(degrees)
 	var squares float64
 	for k := range s.Groups {
-		group := &s.Groups[k]
-		squares += group.CrossSquares / (theta * theta)
-		if s.Mixing[k][k] > 0 {
-			w := 1 / (1 - theta + float64(degrees[k])/float64(total-degrees[k]))
-			squares += w * (w*group.SameSquares - 2*group.CrossSame/theta)
+		w := 1 / (1 - theta + float64(degrees[k])/float64(total-degrees[k]))
+		for _, sums := range s.Groups[k].Products {
+			squares += sums.CrossSquares / (theta * theta)
+			if s.Mixing[k][k] > 0 {
+				squares += w * (w*sums.SameSquares - 2*sums.CrossSame/theta)
+			}
 		}
 	}
 	_, information := l.slope(theta)

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/kindred/kindred/internal/count"
 	"github.com/kindred/kindred/kpa"
 )
 
@@ -120,7 +121,7 @@ func TestDegenerateGraphsGetAStatus(t *testing.T) {
 			for _, directed := range []bool{false, true} {
 				graph := spelledGraph(test.edges)
 				graph.Directed = directed
-				fits := fitAll(kpa.NewCounter(graph, false).Summary(len(graph.Edges), test.unscored))
+				fits := fitAll(count.NewCounter(graph, false).Summary(len(graph.Edges), test.unscored))
 				if text := fits.encoded(t); nilList.MatchString(text) {
 					t.Errorf("a list is null in %s", text)
 				}

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/kindred/kindred/kpa/bulk"
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
 )
 
 // splitSearch finds the boundary of a stretch with the greatest gain,
@@ -60,8 +61,8 @@ type mark struct {
 	// bins pools the edges since the previous mark, or since the stretch began.
 	bins     []oddsBin
 	previous *mark
-	// promise is roughly its gain.
-	promise float64
+	// roughGain is roughly its gain.
+	roughGain float64
 }
 
 // searchPieces is how many ranges the workers share out.
@@ -92,17 +93,17 @@ func bestSplit(replays []*replay, from, to, first, last boundary, floor float64)
 	// The sooner a high gain is found, the more it rules out.
 	pieces := marks[1:]
 	slices.SortFunc(pieces, func(a, b *mark) int {
-		return cmp.Compare(max(b.promise, b.previous.promise), max(a.promise, a.previous.promise))
+		return cmp.Compare(max(b.roughGain, b.previous.roughGain), max(a.roughGain, a.previous.roughGain))
 	})
 	workers := make([]splitWorker, len(replays))
 	for i := range workers {
-		workers[i] = splitWorker{replay: replays[i], splitSearch: lead.splitSearch, rival: lead.best}
+		workers[i] = splitWorker{replay: replays[i], splitSearch: lead.splitSearch, bestKnown: lead.best}
 	}
 	for _, end := range pieces {
 		workers[0].consider(end)
 	}
 	bulk.Each(len(pieces), len(workers), func(worker, piece int) {
-		workers[worker].offer(workers[worker].rival)
+		workers[worker].offer(workers[worker].bestKnown)
 		workers[worker].explore(pieces[piece].previous, pieces[piece])
 	})
 	return lead.best, lead.base
@@ -164,8 +165,8 @@ func (s *splitSearch) quickSide(cross int64, weight, squares float64) (low, high
 type splitWorker struct {
 	*splitSearch
 	*replay
-	// rival is the best split that this worker has heard of.
-	rival candidate
+	// bestKnown is the best split that this worker has heard of.
+	bestKnown candidate
 	// stack holds the bins of the marks in use, and side those of a fit.
 	stack, side []oddsBin
 }
@@ -176,7 +177,7 @@ func (w *splitWorker) advance(previous *mark, to boundary) *mark {
 	w.stack = w.appendBins(w.stack, previous.boundary, to)
 	next := &mark{boundary: to, bins: w.stack[held:], previous: previous}
 	next.sideSums = previous.plus(w.expand(edges, next.bins), edges, w.base)
-	next.promise, _ = w.quickGain(next, next)
+	next.roughGain, _ = w.quickGain(next, next)
 	return next
 }
 
@@ -210,17 +211,17 @@ func (w *splitWorker) offer(split candidate) {
 	if !losesTo(&w.best, split.gain, split.row) {
 		w.best = split
 	}
-	w.rival = w.best
+	w.bestKnown = w.best
 }
 
-// hopeless says whether a bound rules out the splits at or after a row.
-func (w *splitWorker) hopeless(bound float64, row int) bool {
+// cannotWin says whether a bound rules out the splits at or after a row.
+func (w *splitWorker) cannotWin(bound float64, row int) bool {
 	bound *= 1 + 1e-10 // so that rounding cannot rule out a tie with the best
-	return bound < w.floor || losesTo(&w.rival, bound, row)
+	return bound < w.floor || losesTo(&w.bestKnown, bound, row)
 }
 
 func (w *splitWorker) consider(at *mark) {
-	if _, high := w.quickGain(at, at); !w.hopeless(high, at.row) {
+	if _, high := w.quickGain(at, at); !w.cannotWin(high, at.row) {
 		w.offer(w.fit(at, at))
 	}
 }
@@ -230,7 +231,7 @@ func (w *splitWorker) consider(at *mark) {
 func (w *splitWorker) ruledOut(cross, same *mark) bool {
 	row := min(cross.row, same.row)
 	low, high := w.quickGain(cross, same)
-	return w.hopeless(high, row) || w.hopeless(low, row) && w.hopeless(w.fit(cross, same).gain, row)
+	return w.cannotWin(high, row) || w.cannotWin(low, row) && w.cannotWin(w.fit(cross, same).gain, row)
 }
 
 // explore searches the boundaries strictly between two marks.
@@ -242,7 +243,7 @@ func (w *splitWorker) explore(from, to *mark) {
 	held := len(w.stack)
 	middle := w.advance(from, at)
 	w.consider(middle)
-	if from.promise >= to.promise {
+	if from.roughGain >= to.roughGain {
 		w.explore(from, middle)
 		w.explore(middle, to)
 	} else {
@@ -258,9 +259,9 @@ func (h *History) between(from, to boundary) (middle boundary, found bool) {
 		return h.checkpoints[(first+last)/2].boundary, true
 	}
 	times := h.timeline.Times[from.row:to.row]
-	offset := firstOfTie(times, len(times)/2)
+	offset := network.FirstOfTie(times, len(times)/2)
 	if offset == 0 {
-		offset = endOfTie(times, len(times)/2)
+		offset = network.EndOfTie(times, len(times)/2)
 	}
 	return boundary{from.row + offset, from.edges + h.timeline.EdgesIn(from.row, from.row+offset)}, offset < len(times)
 }

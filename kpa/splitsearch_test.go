@@ -1,6 +1,10 @@
 package kpa
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/kindred/kindred/internal/count"
+)
 
 // The bounds matter most on long, untied histories, where a literal search is too
 // slow. So here the search meets its own fit, tried at every boundary.
@@ -17,7 +21,7 @@ func TestBoundsNeverRuleOutTheBestSplit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		h := NewHistory(NewCounter(graph, false).Summary(edges, 0))
+		h := NewHistory(count.NewCounter(graph, false).Summary(edges, 0))
 		got, _ := bestSplit(h.newReplays(), h.start(), h.end(), h.atLeast(minEdges), h.atMost(edges-minEdges), 0)
 
 		r := h.newReplay()

@@ -3,6 +3,8 @@ package kpa
 import (
 	"math"
 	"sync"
+
+	"github.com/kindred/kindred/internal/network"
 )
 
 // Tuning holds the tables for a recommender that ranks by popularity.
@@ -161,10 +163,10 @@ func (o *TuningOptions) alpha() (alpha *float64, whyNone string) {
 func (o *TuningOptions) degreeTable(s *Summary, alpha *float64) []TuningDegree {
 	bins := doublingBins(mergedDegrees(s, s.Directed))
 	degreeOf := func(b int) float64 {
-		from, to := degreeBinRange(b)
+		from, to := network.DegreeBinRange(b)
 		mean := float64(from+to-1) / 2 // an empty bin's middle
 		if bins[b].Nodes > 0 {
-			mean = bins[b].meanDegree()
+			mean = bins[b].MeanDegree()
 		}
 		if s.Directed {
 			return mean + 1
@@ -177,7 +179,7 @@ func (o *TuningOptions) degreeTable(s *Summary, alpha *float64) []TuningDegree {
 	}
 	table := make([]TuningDegree, len(bins))
 	for b := range table {
-		from, to := degreeBinRange(b)
+		from, to := network.DegreeBinRange(b)
 		table[b] = TuningDegree{DegreeFrom: from, Preference: 1, Weight: 1}
 		if b < len(table)-1 {
 			table[b].DegreeTo = &to

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/kindred/kindred/internal/count"
 	"github.com/kindred/kindred/kpa"
 )
 
@@ -39,7 +40,7 @@ func fitTree(model kpa.Tree, seed uint64) (tree treeFit, err error) {
 		return tree, err
 	}
 	graph.Times = nil
-	fit := kpa.FitAttachment(kpa.NewCounter(graph, false).Summary(len(graph.Edges), 0))
+	fit := kpa.FitAttachment(count.NewCounter(graph, false).Summary(len(graph.Edges), 0))
 	tree.lambda, tree.alpha = 1/fit.Ratios[0].Ratio, orNaN(fit.Alpha.Value)
 	for i, degree := range shownDegrees {
 		at := slices.IndexFunc(fit.Ratios, func(r kpa.Ratio) bool { return r.Degree == degree })
@@ -107,7 +108,7 @@ func studySeveralLinks(l *lab, trials int) (table, target) {
 			if err != nil {
 				return alphas{}, err
 			}
-			fit := kpa.FitAttachment(kpa.NewCounter(graph, true).Summary(len(graph.Edges), 0))
+			fit := kpa.FitAttachment(count.NewCounter(graph, true).Summary(len(graph.Edges), 0))
 			return alphas{read(fit.Alpha), read(fit.HistoricalAlpha)}, nil
 		})
 		snapshot := sampleOf(fits, func(a alphas) float64 { return a.snapshot.value })

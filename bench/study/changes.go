@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/kindred/kindred/internal/count"
 	"github.com/kindred/kindred/kpa"
 )
 
@@ -65,7 +66,7 @@ func watchDrop(seed uint64) (found [watchedDays]bool, err error) {
 	if err != nil {
 		return found, err
 	}
-	drop, counter := model.Dates.Start.Add(steadyDays*day), kpa.NewCounter(graph, false)
+	drop, counter := model.Dates.Start.Add(steadyDays*day), count.NewCounter(graph, false)
 	for night := range found {
 		history := kpa.NewHistory(counter.Summary((steadyDays+night+1)*edgesPerDay, 0))
 		found[night] = slices.ContainsFunc(history.ChangePoints(0).Changes, func(change kpa.Split) bool {

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/kindred/kindred/internal/count"
 	"github.com/kindred/kindred/kpa"
 )
 
@@ -40,7 +41,7 @@ func (s setting) grow(seed uint64, steps int, changes ...kpa.ThetaChange) (*kpa.
 	if err != nil {
 		return nil, err
 	}
-	return kpa.NewCounter(graph, false).Summary(model.Edges, start), nil
+	return count.NewCounter(graph, false).Summary(model.Edges, start), nil
 }
 
 // measure grows each trial's graph and hands over its summary.

@@ -17,16 +17,17 @@ func TestImportsPointDownwards(t *testing.T) {
 		folder    string
 		mayImport []string
 	}{
-		{"jobs", []string{"connectors", "config", "schemas", "migrations", "kpa"}},
-		{"connectors", []string{"config", "schemas", "migrations", "kpa"}},
+		{"jobs", []string{"connectors", "config", "schemas", "migrations", "kpa", "internal"}},
+		{"connectors", []string{"config", "schemas", "migrations", "kpa", "internal"}},
 		{"schemas", []string{"kpa"}},
 		{"config", nil},
 		{"migrations", []string{"schemas"}},
-		{"kpa", nil},
+		{"kpa", []string{"internal"}},
+		{"internal", nil},
 	}
 	for _, layer := range layers {
 		err := fs.WalkDir(os.DirFS("../.."), layer.folder, func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(path, ".go") {
+			if err != nil || !strings.HasSuffix(path, ".go") || layer.folder == "internal" && strings.HasSuffix(path, "_test.go") {
 				return err
 			}
 			file, err := parser.ParseFile(token.NewFileSet(), "../../"+path, nil, parser.ImportsOnly)

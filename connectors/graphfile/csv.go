@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/kpa/bulk"
 )
 
 func writeEdgesCSV(ctx context.Context, w io.Writer, graph *kpa.Graph) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/internal/calendar"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
 )
@@ -165,7 +166,7 @@ func (w *Window) Round(tick kpa.Tick) kpa.Tick {
 		year, month, day := w.Clock.Time(tick).Date()
 		midnight := floor(kpa.Tick(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).UnixNano()), kpa.Tick(length))
 		year, month, day = time.Unix(0, int64(midnight)).UTC().Date()
-		return kpa.Tick(kpa.StartOfDay(year, month, day, w.Clock.Zone).UnixNano())
+		return kpa.Tick(calendar.StartOfDay(year, month, day, w.Clock.Zone).UnixNano())
 	}
 }
 

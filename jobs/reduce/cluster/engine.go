@@ -16,6 +16,7 @@ import (
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/postgres"
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
@@ -157,7 +158,7 @@ func (e *Engine) Reduce(ctx context.Context, cut, _ int) (*reduce.Reduction, err
 	if err != nil {
 		return nil, err
 	}
-	summary := &kpa.Summary{Directed: e.plan.Settings.Edges.IsDirected(), Groups: make([]kpa.Group, len(grouping.Names))}
+	summary := &kpa.Summary{Directed: e.plan.Settings.Edges.IsDirected(), Groups: make([]network.Group, len(grouping.Names))}
 	for k, name := range grouping.Names {
 		summary.Groups[k].Name = name
 	}

@@ -1,12 +1,11 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/kindred/kindred/connectors/spark"
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
 )
@@ -27,22 +26,25 @@ GROUP BY node, grp, step`, rank("t", starts, e.times.literal))}
 }
 
 // degreesQuery gives each group's histogram of degree, its histogram of
-// in-degree, and a row with neither, for its sums and arrivals. The sums are
+// in-degree, and a row with neither, for its arrivals. The sums are
 // exact until the last cast.
 func (e *Engine) degreesQuery(firstScored kpa.Tick) string {
 	in := "bigint(NULL)"
 	if e.plan.Settings.Edges.IsDirected() {
 		in = "sum(incoming)"
 	}
-	return fmt.Sprintf(`SELECT bigint(grp), bigint(grouping_id()), coalesce(degree, in_degree), sum(nodes), sum(arrivals), double(sum(cc)), double(sum(cs)), double(sum(ss))
+	return fmt.Sprintf(`SELECT bigint(grp), bigint(grouping_id()), coalesce(degree, in_degree), sum(nodes), sum(arrivals), double(sum(cc)), double(sum(cs)), double(sum(ss)),
+  double(sum(cr)), double(sum(sr)), double(sum(rr))
 FROM (
-  SELECT grp, degree, in_degree, count(*) AS nodes, count_if(first >= %s) AS arrivals, sum(c * c) AS cc, sum(c * s) AS cs, sum(s * s) AS ss
+  SELECT grp, degree, in_degree, count(*) AS nodes, count_if(first >= %s) AS arrivals, sum(c * c) AS cc, sum(c * s) AS cs, sum(s * s) AS ss,
+    sum(c * r) AS cr, sum(s * r) AS sr, sum(r * r) AS rr
   FROM (
-    SELECT grp, sum(ends) AS degree, %s AS in_degree, min(first) AS first,
+    SELECT grp, sum(ends) AS degree, %[2]s AS in_degree, min(first) AS first, cast(coalesce(%[2]s, 0) AS DECIMAL(14)) AS r,
       cast(sum(crossing) AS DECIMAL(14)) AS c, cast(sum(ends - crossing) AS DECIMAL(14)) AS s
     FROM activity GROUP BY node, grp)
   GROUP BY grp, degree, in_degree)
-GROUP BY grp, degree, in_degree GROUPING SETS ((grp, degree), (grp, in_degree), (grp))`, e.times.literal(firstScored), in)
+GROUP BY grp, degree, in_degree GROUPING SETS ((grp, degree), (grp, in_degree), (grp))
+ORDER BY 3`, e.times.literal(firstScored), in)
 }
 
 // The values of grouping_id in degreesQuery: a bit for each column left out.
@@ -73,20 +75,19 @@ func (e *Engine) countNodes(ctx context.Context, summary *kpa.Summary, past hist
 		switch row.Int(1) {
 		case byDegree:
 			group.Degrees = append(group.Degrees, entry)
+			group.Products = append(group.Products, network.EndProducts{
+				CrossSquares: row.Float(5), CrossSame: row.Float(6), SameSquares: row.Float(7),
+				CrossIn: row.Float(8), SameIn: row.Float(9), InSquares: row.Float(10),
+			})
 		case byInDegree:
 			if summary.Directed {
 				group.InDegrees = append(group.InDegrees, entry)
 			}
 		default:
-			arrivals[row.Int(0)], group.CrossSquares, group.CrossSame, group.SameSquares = row.Int(4), row.Float(5), row.Float(6), row.Float(7)
+			arrivals[row.Int(0)] = row.Int(4)
 		}
 		return nil
 	})
-	for k := range summary.Groups {
-		for _, histogram := range [][]kpa.DegreeCount{summary.Groups[k].Degrees, summary.Groups[k].InDegrees} {
-			slices.SortFunc(histogram, func(a, b kpa.DegreeCount) int { return cmp.Compare(a.Degree, b.Degree) })
-		}
-	}
 	if err != nil || len(ends) == 0 {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors/spark"
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
@@ -81,7 +82,7 @@ func (e *Engine) timelineQuery() string {
 // history is a timeline, and where its rows lie among the times before rounding.
 // The zero value is that of a graph without times.
 type history struct {
-	*kpa.Timeline
+	*network.Timeline
 	// earliest holds each row's first time, ascending.
 	earliest []kpa.Tick
 }
@@ -128,7 +129,7 @@ func (e *Engine) fetchTimeline(ctx context.Context, span extent) (history, error
 		beforeAll = window.Round(span.oldest) - 1
 	}
 	n := len(rows)
-	past := history{earliest: make([]kpa.Tick, n), Timeline: &kpa.Timeline{
+	past := history{earliest: make([]kpa.Tick, n), Timeline: &network.Timeline{
 		Clock: window.Clock, Times: make([]kpa.Tick, n), Source: make([]uint16, n), Target: make([]uint16, n), Edges: make([]int64, n),
 	}}
 	for i, row := range rows {

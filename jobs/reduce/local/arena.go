@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/kindred/kindred/kpa/bulk"
+	"github.com/kindred/kindred/internal/bulk"
 )
 
 // arena is a column that grows without moving, so that workers can fill it

@@ -2,9 +2,9 @@ package local
 
 import (
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/kpa/bulk"
 )
 
 // cleanGraph is the rows that pass the rules for labels and loops under one grouping.

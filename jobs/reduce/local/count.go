@@ -5,9 +5,10 @@ import (
 	"sort"
 
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/count"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/kpa/bulk"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -16,7 +17,7 @@ type countedGraph struct {
 	rows *edgeRows
 	// newest holds the time of each cut's last edge, before rounding.
 	newest  []kpa.Tick
-	counter *kpa.Counter
+	counter *count.Counter
 }
 
 func (e *Engine) startCounting(cut int) *countedGraph {
@@ -41,7 +42,7 @@ func (e *Engine) startCounting(cut int) *countedGraph {
 		graph.Clock = window.Clock
 	}
 	reclaim(len(rows.edges))
-	counted.counter = kpa.NewCounter(graph, e.plan.Growth)
+	counted.counter = count.NewCounter(graph, e.plan.Growth)
 	return counted
 }
 

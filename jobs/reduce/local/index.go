@@ -6,7 +6,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/kindred/kindred/kpa/bulk"
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/schemas"
 )
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
 )
@@ -37,7 +38,7 @@ type figures struct {
 	Err      bool
 	Dropped  schemas.Dropped
 	Repeats  string
-	Groups   []kpa.Group
+	Groups   []network.Group
 	Mixing   [][]int64
 	Timeline []string
 	Scored   int64
@@ -168,19 +169,29 @@ func (g *testGraph) count(want *figures, rows []testRow, group func(string) stri
 	}
 	slices.Sort(want.Timeline)
 	for _, name := range names {
-		total := kpa.Group{Name: name}
-		degrees, inDegrees := map[int64]int64{}, map[int64]int64{}
+		total := network.Group{Name: name}
+		degrees, inDegrees, products := map[int64]int64{}, map[int64]int64{}, map[int64]network.EndProducts{}
 		for node, at := range nodes {
 			if group(node) == name {
 				degrees[at.same+at.cross]++
 				inDegrees[at.in]++
-				total.CrossSquares += float64(at.cross * at.cross)
-				total.CrossSame += float64(at.cross * at.same)
-				total.SameSquares += float64(at.same * at.same)
+				sums := products[at.same+at.cross]
+				sums.CrossSquares += float64(at.cross * at.cross)
+				sums.CrossSame += float64(at.cross * at.same)
+				sums.SameSquares += float64(at.same * at.same)
+				if g.directed {
+					sums.CrossIn += float64(at.cross * at.in)
+					sums.SameIn += float64(at.same * at.in)
+					sums.InSquares += float64(at.in * at.in)
+				}
+				products[at.same+at.cross] = sums
 			}
 		}
 		if total.Degrees = histogram(degrees); g.directed {
 			total.InDegrees = histogram(inDegrees)
+		}
+		for _, entry := range total.Degrees {
+			total.Products = append(total.Products, products[entry.Degree])
 		}
 		total.Isolated = max(0, sizes[name]-total.Nodes())
 		want.Groups = append(want.Groups, total)

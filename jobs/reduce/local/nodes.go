@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/jobs/reduce"
-	"github.com/kindred/kindred/kpa/bulk"
 	"github.com/kindred/kindred/schemas"
 )
 

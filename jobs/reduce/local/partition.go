@@ -3,7 +3,7 @@ package local
 import (
 	"slices"
 
-	"github.com/kindred/kindred/kpa/bulk"
+	"github.com/kindred/kindred/internal/bulk"
 )
 
 // partition deals rows out to buckets in parallel, keeping their order within

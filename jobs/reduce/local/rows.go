@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/kpa/bulk"
 	"github.com/kindred/kindred/schemas"
 )
 

@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/kpa/bulk"
 )
 
 // sortByTime orders edges by their times; ties end in any order. It is a radix

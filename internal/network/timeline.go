@@ -1,25 +1,34 @@
-package kpa
+package network
 
 import (
+	"context"
 	"slices"
 	"sort"
+
+	"github.com/kindred/kindred/internal/bulk"
 )
 
 // Timeline is a graph's history by time and group, in columns sorted by time.
 // Rows that share a time are in no particular order, and neither are the two
-// ends of an undirected edge: no estimate may depend on either.
+// ends of an undirected edge: no estimate may depend on either. A directed edge
+// runs from its Source to its Target.
 type Timeline struct {
 	Clock Clock
 	Times []Tick
 	// Source and Target are the groups at the two ends of each row.
 	Source, Target []uint16
-	// Edges is how many edges each row stands for; nil means one.
+	// Edges is how many edges each row stands for, at least one; nil means one.
 	Edges []int64
 	// FirstScored is the first row that the estimators score, always the first
 	// of its timestamp. Earlier rows only build up degrees.
 	FirstScored int
 	// Arrivals counts, by group, the nodes whose first edge is a scored one.
 	Arrivals []int64
+	// CountPairs counts by pair of nodes the edges in the rows [from, split) and
+	// [split, to), each bound the first row of a timestamp or the end. It is
+	// called only for a split that passes every other test of a change, and may
+	// be nil if no pair repeats.
+	CountPairs func(ctx context.Context, from, split, to int) (SplitPairs, error)
 }
 
 // Search returns the first row at or after t.
@@ -33,7 +42,7 @@ func (tl *Timeline) EdgesIn(from, to int) int64 {
 	if tl.Edges == nil {
 		return int64(to - from)
 	}
-	return sumOf(tl.Edges[from:to])
+	return bulk.Sum(tl.Edges[from:to])
 }
 
 // ScoredEdges counts the edges that the estimators score.
@@ -41,15 +50,16 @@ func (tl *Timeline) ScoredEdges() int64 {
 	return tl.EdgesIn(tl.FirstScored, len(tl.Times))
 }
 
-func (tl *Timeline) edgesOf(row int) int64 {
+// EdgesOf counts the edges in one row.
+func (tl *Timeline) EdgesOf(row int) int64 {
 	if tl.Edges == nil {
 		return 1
 	}
 	return tl.Edges[row]
 }
 
-// firstOfTie returns the first row that has this row's time.
-func firstOfTie(times []Tick, row int) int {
+// FirstOfTie returns the first row that has this row's time.
+func FirstOfTie(times []Tick, row int) int {
 	reach := 1
 	for reach <= row && times[row-reach] == times[row] {
 		reach *= 2
@@ -59,9 +69,9 @@ func firstOfTie(times []Tick, row int) int {
 	return from + first
 }
 
-// endOfTie returns the first row that is later than this one. Most ties are
+// EndOfTie returns the first row that is later than this one. Most ties are
 // short, so it looks nearby first.
-func endOfTie(times []Tick, row int) int {
+func EndOfTie(times []Tick, row int) int {
 	reach := 1
 	for row+reach < len(times) && times[row+reach] == times[row] {
 		reach *= 2

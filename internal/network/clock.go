@@ -1,4 +1,4 @@
-package kpa
+package network
 
 import (
 	"math"
@@ -50,15 +50,6 @@ func (c Clock) Time(t Tick) time.Time {
 		return time.Unix(0, int64(t)).UTC()
 	}
 	return time.Unix(0, int64(t)).In(c.Zone)
-}
-
-// StartOfDay is midnight or, where the clocks skip it, the moment that they jump.
-func StartOfDay(year int, month time.Month, day int, zone *time.Location) time.Time {
-	midnight := time.Date(year, month, day, 0, 0, 0, 0, zone)
-	if midnight.Hour() > 12 {
-		_, midnight = midnight.ZoneBounds()
-	}
-	return midnight
 }
 
 // Moment spells a tick out.

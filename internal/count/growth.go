@@ -1,13 +1,12 @@
-package kpa
+package count
 
 import (
 	"math/bits"
 	"slices"
 
-	"github.com/kindred/kindred/kpa/bulk"
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
 )
-
-const degreeBins = 33
 
 // growthNode packs into 8 bytes what one cache miss should fetch.
 type growthNode struct {
@@ -36,11 +35,11 @@ type growthShare struct {
 	warmed uint32
 }
 
-type stepBins [degreeBins]GrowthBin
+type stepBins [network.DegreeBins]network.GrowthBin
 
 type touchedNode struct{ node, degree uint32 }
 
-func newGrowthCounter(graph *Graph) (counter growthCounter) {
+func newGrowthCounter(graph *network.Graph) (counter growthCounter) {
 	// Every share reads all edges, so more would gain little. Each has runs of
 	// nodes that fill whole cache lines.
 	const mostShares, runBits = 8, 6
@@ -53,16 +52,16 @@ func newGrowthCounter(graph *Graph) (counter growthCounter) {
 }
 
 // steps counts the edges that earlier calls have not, and returns every step.
-func (c growthCounter) steps(edges []Edge, directed bool, ends []int) []GrowthStep {
+func (c growthCounter) steps(edges []network.Edge, directed bool, ends []int) []network.GrowthStep {
 	shares := make([][]stepBins, len(c))
 	bulk.Each(len(c), len(c), func(_, i int) { shares[i] = c[i].steps(edges, directed, ends) })
-	steps := make([]GrowthStep, len(shares[0]))
+	steps := make([]network.GrowthStep, len(shares[0]))
 	for step := range steps {
 		var bins stepBins
 		used := 0
 		for _, share := range shares {
 			for b, bin := range share[step] {
-				bins[b] = GrowthBin{Nodes: bins[b].Nodes + bin.Nodes, Degree: bins[b].Degree + bin.Degree, Gained: bins[b].Gained + bin.Gained}
+				bins[b] = network.GrowthBin{Nodes: bins[b].Nodes + bin.Nodes, Degree: bins[b].Degree + bin.Degree, Gained: bins[b].Gained + bin.Gained}
 				if bin.Nodes > 0 {
 					used = max(used, b+1)
 				}
@@ -73,12 +72,12 @@ func (c growthCounter) steps(edges []Edge, directed bool, ends []int) []GrowthSt
 	return steps
 }
 
-func (c *growthShare) steps(edges []Edge, directed bool, ends []int) []stepBins {
+func (c *growthShare) steps(edges []network.Edge, directed bool, ends []int) []stepBins {
 	var room [2][tallyBlock]uint32
 	for _, end := range ends[len(c.done):] {
 		for block := range slices.Chunk(edges[c.walked:end], tallyBlock) {
 			sources, targets := c.ownEnds(block, &room)
-			c.add(sources, uint32(oneIf(!directed)))
+			c.add(sources, uint32(bulk.OneIf(!directed)))
 			c.add(targets, 1)
 		}
 		c.walked = end
@@ -91,13 +90,13 @@ func (c *growthShare) steps(edges []Edge, directed bool, ends []int) []stepBins 
 }
 
 // ownEnds picks out the ends of a block of edges that are this share's.
-func (c *growthShare) ownEnds(block []Edge, room *[2][tallyBlock]uint32) (sources, targets []uint32) {
+func (c *growthShare) ownEnds(block []network.Edge, room *[2][tallyBlock]uint32) (sources, targets []uint32) {
 	mask, own := c.mask, c.bits
 	var sourceCount, targetCount int64
 	for _, edge := range block {
 		room[0][sourceCount&(tallyBlock-1)], room[1][targetCount&(tallyBlock-1)] = edge.Source, edge.Target
-		sourceCount += oneIf(edge.Source&mask == own)
-		targetCount += oneIf(edge.Target&mask == own)
+		sourceCount += bulk.OneIf(edge.Source&mask == own)
+		targetCount += bulk.OneIf(edge.Target&mask == own)
 	}
 	return room[0][:sourceCount], room[1][:targetCount]
 }
@@ -115,7 +114,7 @@ func (c *growthShare) add(numbers []uint32, gain uint32) {
 	for _, number := range numbers {
 		node := &nodes[number]
 		touched[count] = touchedNode{number, node.degree}
-		count += int(oneIf(node.last != step))
+		count += int(bulk.OneIf(node.last != step))
 		node.last = step
 		node.degree += gain
 	}
@@ -131,8 +130,8 @@ func (c *growthShare) settle() (step, moved stepBins) {
 	for _, was := range c.touched {
 		node := nodes[was.node]
 		// A first step of 0, for the open one, wraps round.
-		counts := oneIf(node.first-1 < settled) & 1
-		from := &left[counts][DegreeBin(int64(was.degree))]
+		counts := bulk.OneIf(node.first-1 < settled) & 1
+		from := &left[counts][network.DegreeBin(int64(was.degree))]
 		from.Nodes, from.Degree, from.Gained = from.Nodes+1, from.Degree+int64(was.degree), from.Gained+int64(node.degree-was.degree)
 		reached[counts].add(node.degree)
 	}
@@ -161,7 +160,7 @@ func (c *growthShare) closeStep() {
 }
 
 func (b *stepBins) add(degree uint32) {
-	bin := &b[DegreeBin(int64(degree))]
+	bin := &b[network.DegreeBin(int64(degree))]
 	bin.Nodes++
 	bin.Degree += int64(degree)
 }

@@ -48,3 +48,19 @@ func Each(tasks, workers int, work func(worker, task int)) {
 	drain(0)
 	running.Wait()
 }
+
+// OneIf is 1 or 0, and compiles without a branch.
+func OneIf(condition bool) int64 {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// Sum adds counts up.
+func Sum(counts []int64) (sum int64) {
+	for _, count := range counts {
+		sum += count
+	}
+	return sum
+}

@@ -1,10 +1,11 @@
-package kpa_test
+package count_test
 
 import (
 	"slices"
 	"strconv"
 	"testing"
 
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/kpa"
 )
 
@@ -21,9 +22,9 @@ func TestAHubsEndsOutgrowItsCounters(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		n, got := int64(edges), summary.Groups[last]
+		n, square, got := int64(edges), float64(edges*edges), summary.Groups[last]
 		if !slices.Equal(got.Degrees, []kpa.DegreeCount{{Degree: n, Nodes: 1}, {Degree: 4 * n, Nodes: 1}}) ||
-			got.CrossSquares != float64(n*n) || got.CrossSame != float64(3*n*n) || got.SameSquares != float64(10*n*n) {
+			!slices.Equal(got.Products, []network.EndProducts{{SameSquares: square}, {CrossSquares: square, CrossSame: 3 * square, SameSquares: 9 * square}}) {
 			t.Errorf("with %d edges of each kind, got %+v", edges, got)
 		}
 	}

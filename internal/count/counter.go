@@ -1,45 +1,16 @@
-package kpa
+// Package count reduces a graph in memory to its Summary.
+package count
 
 import (
-	"errors"
-	"fmt"
-	"slices"
 	"sync"
+
+	"github.com/kindred/kindred/internal/network"
 )
-
-// Summarize reduces a whole graph, scoring every edge.
-func Summarize(graph *Graph) (*Summary, error) {
-	if err := graph.validate(); err != nil {
-		return nil, err
-	}
-	return NewCounter(graph, true).Summary(len(graph.Edges), 0), nil
-}
-
-func (g *Graph) validate() error {
-	switch {
-	case len(g.Groups) > MaxGroups || len(g.Edges) > MaxEdges:
-		return fmt.Errorf("kpa: a graph may have at most %d groups and %d edges", MaxGroups, MaxEdges)
-	case g.Times != nil && (len(g.Times) != len(g.Edges) || !slices.IsSorted(g.Times)):
-		return errors.New("kpa: Times must hold one time for each edge, ascending")
-	}
-	for node, group := range g.GroupOf {
-		if group != NoGroup && int(group) >= len(g.Groups) {
-			return fmt.Errorf("kpa: node %d is in group %d of %d", node, group, len(g.Groups))
-		}
-	}
-	for i, edge := range g.Edges {
-		if int(max(edge.Source, edge.Target)) >= len(g.GroupOf) ||
-			g.GroupOf[edge.Source] == NoGroup || g.GroupOf[edge.Target] == NoGroup {
-			return fmt.Errorf("kpa: edge %d joins a node that has no group", i)
-		}
-	}
-	return nil
-}
 
 // Counter summarizes a graph at successive points of its history, counting each
 // edge only once.
 type Counter struct {
-	graph   *Graph
+	graph   *network.Graph
 	counted int
 	tally   *tally
 	// earlier marks the nodes of the edges before the first scored one.
@@ -47,9 +18,9 @@ type Counter struct {
 	growth  growthCounter
 }
 
-// NewCounter starts on a graph that [Summarize] would accept. Summaries get
+// NewCounter starts on a graph that is valid. Summaries get
 // their Steps only if countGrowth is set.
-func NewCounter(graph *Graph, countGrowth bool) *Counter {
+func NewCounter(graph *network.Graph, countGrowth bool) *Counter {
 	counter := &Counter{graph: graph, tally: newTally(graph)}
 	if countGrowth && graph.Times != nil {
 		counter.growth = newGrowthCounter(graph)
@@ -60,12 +31,12 @@ func NewCounter(graph *Graph, countGrowth bool) *Counter {
 // Summary describes the graph's first edges, of which those from firstScored on
 // are scored. Neither number may fall from one call to the next. The Summary
 // shares the graph's Times, and stays valid after later calls.
-func (c *Counter) Summary(edges, firstScored int) *Summary {
-	summary := &Summary{Directed: c.graph.Directed}
-	var timeline *Timeline
+func (c *Counter) Summary(edges, firstScored int) *network.Summary {
+	summary := &network.Summary{Directed: c.graph.Directed}
+	var timeline *network.Timeline
 	var walking sync.WaitGroup
 	if c.graph.Times != nil {
-		timeline = &Timeline{
+		timeline = &network.Timeline{
 			Clock:       c.graph.Clock,
 			Times:       c.graph.Times[:edges],
 			Source:      c.tally.sourceGroups[:edges],
@@ -98,11 +69,11 @@ func (c *Counter) Summary(edges, firstScored int) *Summary {
 // seenNodes counts, by group, the distinct nodes in a growing prefix of edges.
 type seenNodes struct {
 	marks    []uint64
-	perGroup [MaxGroups]int64
+	perGroup [network.MaxGroups]int64
 	edges    int
 }
 
-func (s *seenNodes) extend(graph *Graph, edges int) {
+func (s *seenNodes) extend(graph *network.Graph, edges int) {
 	if s.marks == nil {
 		s.marks = make([]uint64, len(graph.GroupOf)/64+1)
 	}

@@ -1,4 +1,6 @@
-package kpa
+package network
+
+import "github.com/kindred/kindred/internal/bulk"
 
 // MaxGroups is the most groups that a graph may have.
 const MaxGroups = 1000
@@ -14,6 +16,8 @@ type Summary struct {
 	Timeline *Timeline
 	// Steps is nil without times, or when growth was not counted.
 	Steps []GrowthStep
+	// Lifetimes is nil unless the edges have times at which they began and ended.
+	Lifetimes *Lifetimes
 }
 
 // Group describes the nodes of one group.
@@ -24,12 +28,32 @@ type Group struct {
 	// Degrees is the histogram of total degree, ascending, without empty
 	// entries. A self-loop adds 2.
 	Degrees []DegreeCount
+	// Products has an entry for each of Degrees.
+	Products []EndProducts
 	// InDegrees is the histogram of in-degree, from 0. It is nil if the graph
 	// is undirected.
 	InDegrees []DegreeCount
-	// With c cross-group and s same-group edge ends at a node, these are the
-	// sums of c², c·s and s² over the group.
+}
+
+// EndProducts holds sums over the nodes of one group and total degree. Of a
+// node's edge ends, in either direction, c are of cross-group edges and s of
+// same-group ones; r is its in-degree.
+type EndProducts struct {
+	// Σc², Σc·s and Σs².
 	CrossSquares, CrossSame, SameSquares float64
+	// Σc·r, Σs·r and Σr², which are 0 if the graph is undirected.
+	CrossIn, SameIn, InSquares float64
+}
+
+// NewMixing returns an empty matrix for [Summary.Mixing]. Its padding keeps
+// workers that each fill one off each other's cache lines.
+func NewMixing(groups int) [][]int64 {
+	const padding = 16
+	mixing, cells := make([][]int64, groups), make([]int64, groups*groups+padding)
+	for k := range mixing {
+		mixing[k] = cells[k*groups:][:groups:groups]
+	}
+	return mixing
 }
 
 // Nodes counts the members that have an edge.
@@ -59,7 +83,7 @@ func (s *Summary) Nodes() (nodes int64) {
 // Edges counts all edges, scored or not.
 func (s *Summary) Edges() (edges int64) {
 	for _, row := range s.Mixing {
-		edges += sumOf(row)
+		edges += bulk.Sum(row)
 	}
 	return edges
 }

@@ -1,11 +1,14 @@
-package kpa
+package count
 
-import "github.com/kindred/kindred/kpa/bulk"
+import (
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
+)
 
 // tally counts edges by node and by pair of groups. Each worker has a share of
 // its own, since atomic counters would make hubs a bottleneck.
 type tally struct {
-	graph  *Graph
+	graph  *network.Graph
 	shares []tallyShare
 	// The groups of each edge's ends, kept only for a timeline.
 	sourceGroups, targetGroups []uint16
@@ -34,7 +37,7 @@ const (
 // endsShift locates the same-group count for 0, and the cross-group count for 1.
 func endsShift(cross int64) uint { return uint(fieldBits+fieldBits*cross) & 31 }
 
-func newTally(graph *Graph) *tally {
+func newTally(graph *network.Graph) *tally {
 	nodes, edges := len(graph.GroupOf), len(graph.Edges)
 	// Beyond two, shares may take no more memory than a byte or so an edge.
 	t := &tally{graph: graph, shares: make([]tallyShare, min(bulk.Workers(edges), 2+edges/(4*nodes+1)))}
@@ -80,14 +83,14 @@ func (t *tally) add(from, to int) {
 	})
 }
 
-func (s *tallyShare) add(graph *Graph, edges []Edge, sources, targets []uint16) {
+func (s *tallyShare) add(graph *network.Graph, edges []network.Edge, sources, targets []uint16) {
 	nodes, cells, groups := s.nodes, s.cells, len(graph.Groups)
 	sources, targets = sources[:len(edges)], targets[:len(edges)]
 	for i, edge := range edges {
 		sources[i], targets[i] = uint16(nodes[edge.Source]&fieldMask), uint16(nodes[edge.Target]&fieldMask)
 	}
 	for i, edge := range edges {
-		cross := oneIf(sources[i] != targets[i])
+		cross := bulk.OneIf(sources[i] != targets[i])
 		one, full := tallyNode(1)<<endsShift(cross), tallyNode(fieldMask)<<endsShift(cross)
 		if nodes[edge.Source] += one; nodes[edge.Source]&full == full {
 			s.carry(edge.Source, cross)
@@ -123,7 +126,7 @@ func (s *tallyShare) ends(node int) (same, cross uint64) {
 
 func (t *tally) mixing() [][]int64 {
 	groups := len(t.graph.Groups)
-	mixing := newMixing(groups)
+	mixing := network.NewMixing(groups)
 	for _, share := range t.shares {
 		for cell, edges := range share.cells[:groups*groups] {
 			k, l := cell/groups, cell%groups
@@ -136,34 +139,27 @@ func (t *tally) mixing() [][]int64 {
 	return mixing
 }
 
-// groupSums are integers, so that they do not depend on how nodes are numbered.
 type groupSums struct {
-	isolated                             int64
-	crossSquares, crossSame, sameSquares uint64
-	degrees, inDegrees                   degreeHistogram
+	isolated           int64
+	degrees, inDegrees degreeHistogram
 }
 
-func (t *tally) groups() []Group {
+func (t *tally) groups() []network.Group {
 	nodes := len(t.graph.GroupOf)
 	parts := make([][]groupSums, bulk.Workers(nodes))
 	bulk.Split(nodes, len(parts), func(part, from, to int) { parts[part] = t.sumNodes(from, to) })
 
-	groups := make([]Group, len(t.graph.Groups))
+	groups := make([]network.Group, len(t.graph.Groups))
 	for k, name := range t.graph.Groups {
 		total := &parts[0][k]
 		for _, part := range parts[1:] {
 			total.isolated += part[k].isolated
-			total.crossSquares += part[k].crossSquares
-			total.crossSame += part[k].crossSame
-			total.sameSquares += part[k].sameSquares
 			total.degrees.merge(&part[k].degrees)
 			total.inDegrees.merge(&part[k].inDegrees)
 		}
-		groups[k] = Group{
-			Name: name, Isolated: total.isolated,
-			Degrees: total.degrees.entries(), InDegrees: total.inDegrees.entries(),
-			CrossSquares: float64(total.crossSquares), CrossSame: float64(total.crossSame), SameSquares: float64(total.sameSquares),
-		}
+		groups[k] = network.Group{Name: name, Isolated: total.isolated}
+		groups[k].Degrees, groups[k].Products = total.degrees.entries()
+		groups[k].InDegrees, _ = total.inDegrees.entries()
 	}
 	return groups
 }
@@ -172,7 +168,7 @@ func (t *tally) sumNodes(from, to int) []groupSums {
 	groups := make([]groupSums, len(t.graph.Groups))
 	for node := from; node < to; node++ {
 		k := t.graph.GroupOf[node]
-		if k == NoGroup {
+		if k == network.NoGroup {
 			continue
 		}
 		var same, cross, in uint64
@@ -189,12 +185,9 @@ func (t *tally) sumNodes(from, to int) []groupSums {
 			sums.isolated++
 			continue
 		}
-		sums.crossSquares += cross * cross
-		sums.crossSame += cross * same
-		sums.sameSquares += same * same
-		sums.degrees.add(same + cross)
+		sums.degrees.at(same+cross).addNode(cross, same, in)
 		if t.graph.Directed {
-			sums.inDegrees.add(in)
+			sums.inDegrees.at(in).nodes++
 		}
 	}
 	return groups

@@ -1,4 +1,4 @@
-package kpa
+package network
 
 import "sort"
 
@@ -18,6 +18,9 @@ type GrowthBin struct {
 	Gained int64 // the degree that they gain during the step
 }
 
+// MeanDegree is that of the nodes in the bin, if it has any.
+func (b GrowthBin) MeanDegree() float64 { return float64(b.Degree) / float64(b.Nodes) }
+
 // StepEnds cuts the history at timestamp boundaries into steps that each add at
 // least 2% and at least 100 edges, and returns the row at which each ends. The
 // last step takes what is left, so later edges never move an earlier cut.
@@ -34,7 +37,7 @@ func (tl *Timeline) StepEnds() []int {
 				last++
 			}
 		}
-		end := endOfTie(tl.Times, last)
+		end := EndOfTie(tl.Times, last)
 		before += tl.EdgesIn(start, end)
 		ends = append(ends, end)
 		start = end

@@ -1,4 +1,4 @@
-package kpa_test
+package count_test
 
 import (
 	"math/rand/v2"
@@ -11,6 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"github.com/kindred/kindred/internal/count"
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/kpa"
 )
 
@@ -35,7 +37,7 @@ func drawGrowingGraph(t *rapid.T) *kpa.Graph {
 }
 
 // literalSteps counts each step from nothing.
-func literalSteps(graph *kpa.Graph, firstScored int) (steps []kpa.GrowthStep) {
+func literalSteps(graph *kpa.Graph, firstScored int) (steps []network.GrowthStep) {
 	degreesAt := func(row int) map[uint32]int64 {
 		degrees := map[uint32]int64{}
 		for _, edge := range graph.Edges[:row] {
@@ -54,14 +56,14 @@ func literalSteps(graph *kpa.Graph, firstScored int) (steps []kpa.GrowthStep) {
 			continue
 		}
 		after := degreesAt(end)
-		var step kpa.GrowthStep
+		var step network.GrowthStep
 		for node := range established {
 			b := 0
 			for 1<<b <= before[node] {
 				b++
 			}
 			for len(step.Bins) <= b {
-				step.Bins = append(step.Bins, kpa.GrowthBin{})
+				step.Bins = append(step.Bins, network.GrowthBin{})
 			}
 			step.Bins[b].Nodes++
 			step.Bins[b].Degree += before[node]
@@ -91,7 +93,7 @@ func TestGrowthStepsMatchALiteralCountAtEveryPrefix(t *testing.T) {
 		scored := rapid.SampledFrom([]int{1, 1, 2, 10_000}).Draw(t, "one in how many is scored")
 		firstScored := func(edges int) int { return boundary(edges - edges/scored) }
 
-		counter := kpa.NewCounter(graph, true)
+		counter := count.NewCounter(graph, true)
 		var summaries []*kpa.Summary
 		for i := range prefixes {
 			prefixes[i] = boundary(prefixes[i])
@@ -119,7 +121,7 @@ func TestGrowthStepsMatchALiteralCountAtEveryPrefix(t *testing.T) {
 
 func TestStepEndsCountTheEdgesThatARowStandsFor(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var rows, edges kpa.Timeline
+		var rows, edges network.Timeline
 		for i, count := range rapid.SliceOfN(rapid.IntRange(1, 300), 0, 200).Draw(t, "counts") {
 			tick := kpa.Tick(i / 3)
 			rows.Times, rows.Edges = append(rows.Times, tick), append(rows.Edges, int64(count))

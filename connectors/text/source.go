@@ -50,12 +50,17 @@ func open(ctx context.Context, request connectors.Request, stdin io.Reader, pace
 	if s.first == nil {
 		return nil, fmt.Errorf("%s: there are no rows: the input is empty", displayName(request.From))
 	}
+	s.describe()
+	return s, nil
+}
+
+// describe takes the source's form from its first file.
+func (s *source) describe() {
 	s.info.Report, s.info.Layout, s.info.Bipartite = s.first.report, s.first.layout, s.first.bipartite
 	if len(s.paths) > 1 {
-		s.info.Report.Name = request.From
+		s.info.Report.Name = s.request.From
 		s.info.Report.Format = fmt.Sprintf("%d files, %s", len(s.paths), s.info.Report.Format)
 	}
-	return s, nil
 }
 
 // openPart opens one of the files, or returns nil if it is empty.

@@ -52,9 +52,6 @@ type batch struct {
 
 // New checks the options and settings. Its errors are the user's to mend.
 func New(options Options) (*Job, error) {
-	if err := checkSelected(options.Select); err != nil {
-		return nil, err
-	}
 	document, err := config.Read(options.Settings)
 	if err != nil {
 		return nil, err
@@ -71,7 +68,7 @@ func New(options Options) (*Job, error) {
 	if err := job.resolve(document, dates); err != nil {
 		return nil, err
 	}
-	if err := job.checkPublishable(); err != nil {
+	if err := cmp.Or(checkSelected(options.Select, job.batches[0].settings), job.checkPublishable()); err != nil {
 		return nil, err
 	}
 	var recorded []config.Recorded

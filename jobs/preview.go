@@ -8,7 +8,6 @@ import (
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors/metrics"
 	"github.com/kindred/kindred/connectors/store"
-	"github.com/kindred/kindred/jobs/graph"
 	"github.com/kindred/kindred/jobs/reduce"
 )
 
@@ -39,9 +38,8 @@ func (j *Job) Preview(ctx context.Context) (preview Preview, err error) {
 		metricsErr = metrics.Check(settings.Metrics)
 	}
 
-	a := newAnalysis(settings, nil, 0)
-	preview.Steps = names(slices.DeleteFunc(graph.Plan(a.goals(j.options.Select)...), func(step *graph.Step) bool {
-		return !preview.HasTimes && (step == a.historical || step == a.changepoints)
-	}))
+	preview.Steps = append([]string{"read"}, namesOf(slices.DeleteFunc(stepsFor(j.options.Select, settings), func(step step) bool {
+		return step.needsTimes && !preview.HasTimes || !step.runsOn(settings.Engine)
+	}))...)
 	return preview, errors.Join(sourceErr, storeErr, metricsErr, engine.Close())
 }

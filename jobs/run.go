@@ -13,7 +13,6 @@ import (
 	"github.com/kindred/kindred/connectors/metrics"
 	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/jobs/checks"
-	"github.com/kindred/kindred/jobs/graph"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -46,12 +45,12 @@ func (j *Job) runBatch(ctx context.Context, part batch, outcome *metrics.Outcome
 	}
 	results, err := store.Open(ctx, part.settings.Results, access)
 	if err != nil {
-		return stopped(ctx, err)
+		return explainStop(ctx, err)
 	}
 	from := &input{engine: j.engine(part)}
 	defer func() {
 		if j.writesMetrics(part.settings) {
-			closing, cancel := lastWord(ctx)
+			closing, cancel := withGracePeriod(ctx)
 			defer cancel()
 			// If the store cannot say, the metrics keep the time that they have.
 			outcome.LastPublished, _ = results.LastPublished(closing, outcome.Graph)
@@ -63,7 +62,7 @@ func (j *Job) runBatch(ctx context.Context, part batch, outcome *metrics.Outcome
 	for cut, day := range part.dates {
 		record := &schemas.Record{Run: j.newRun(part.settings, day)}
 		one := run{store: results, record: record, day: day, publish: j.options.Publish && day.name == lastDay.name}
-		err := one.run(withRunID(ctx, record.Run.ID), newAnalysis(part.settings, from, cut), j.options.Select)
+		err := one.run(withRunID(ctx, record.Run.ID), &analysis{settings: part.settings, input: from, cut: cut}, j.options.Select)
 		outcome.Run, outcome.Result = record.Run, record.Result
 		if err != nil {
 			return err
@@ -96,10 +95,10 @@ type run struct {
 func (r *run) run(ctx context.Context, a *analysis, selected []string) (err error) {
 	record := &r.record.Run
 	if err := r.store.Begin(ctx, record); err != nil {
-		return stopped(ctx, err)
+		return explainStop(ctx, err)
 	}
 	slog.InfoContext(ctx, "run started", "graph", record.Graph, "as_of", record.AsOf, "publish", r.publish, "version", record.Version)
-	record.Timings, err = graph.Run(ctx, a.goals(selected)...)
+	record.Timings, err = a.run(ctx, stepsFor(selected, a.settings))
 	record.ReadAt = a.input.readAt
 	for _, timing := range record.Timings {
 		slog.InfoContext(ctx, "step done", "step", timing.Step, "seconds", timing.Seconds)
@@ -108,7 +107,7 @@ func (r *run) run(ctx context.Context, a *analysis, selected []string) (err erro
 		err = r.complete(ctx, a)
 	}
 	if err != nil {
-		return r.fail(ctx, stopped(ctx, err))
+		return r.fail(ctx, explainStop(ctx, err))
 	}
 	result, level := r.record.Result, slog.LevelInfo
 	for _, warning := range result.Warnings {
@@ -142,9 +141,9 @@ func (r *run) complete(ctx context.Context, a *analysis) error {
 func (r *run) fail(ctx context.Context, cause error) error {
 	record := &r.record.Run
 	r.record.Result, record.Published = nil, false
-	record.Status, record.Reason, record.FinishedAt = failureStatus(ctx), storable(cause), new(time.Now().UTC())
+	record.Status, record.Reason, record.FinishedAt = failureStatus(ctx), reasonToStore(cause), new(time.Now().UTC())
 	slog.ErrorContext(ctx, "run finished", "status", record.Status, "reason", config.Redact(cause.Error()), "published", false)
-	closing, cancel := lastWord(ctx)
+	closing, cancel := withGracePeriod(ctx)
 	defer cancel()
 	if err := r.store.Finish(closing, r.record, nil); err != nil {
 		return fmt.Errorf("%w\nand the failure could not be recorded: %w", cause, err)
@@ -159,20 +158,20 @@ func failureStatus(ctx context.Context) schemas.RunStatus {
 	return schemas.Failed
 }
 
-// storable words an error without a secret or a node's id.
-func storable(err error) string { return config.Redact(schemas.WithoutQuote(err)) }
+// reasonToStore words an error without a secret or a node's id.
+func reasonToStore(err error) string { return config.Redact(schemas.WithoutQuote(err)) }
 
-// stopped names the signal or timeout behind an error, which says more than
+// explainStop names the signal or timeout behind an error, which says more than
 // whatever it cut short.
-func stopped(ctx context.Context, err error) error {
+func explainStop(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		return fmt.Errorf("the run was stopped: %w", context.Cause(ctx))
 	}
 	return err
 }
 
-// lastWord gives a stopped run time to say so, well within the 30 seconds that
+// withGracePeriod gives a stopped run time to say so, well within the 30 seconds that
 // Kubernetes waits before it kills.
-func lastWord(ctx context.Context) (context.Context, context.CancelFunc) {
+func withGracePeriod(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 }

@@ -1,4 +1,4 @@
-package graph_test
+package schedule_test
 
 import (
 	"context"
@@ -7,15 +7,15 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/kindred/kindred/jobs/graph"
+	"github.com/kindred/kindred/jobs/schedule"
 )
 
 func TestStepsRunOnceAfterTheirNeedsAndSideBySide(t *testing.T) {
 	ran := make(chan string, 10)
 	var both sync.WaitGroup
 	both.Add(2)
-	step := func(name string, meet bool, err error, needs ...*graph.Step) *graph.Step {
-		return &graph.Step{Name: name, Needs: needs, Run: func(context.Context) error {
+	step := func(name string, meet bool, err error, needs ...*schedule.Step) *schedule.Step {
+		return &schedule.Step{Name: name, Needs: needs, Run: func(context.Context) error {
 			if meet {
 				// Neither returns unless the other is running.
 				both.Done()
@@ -26,10 +26,10 @@ func TestStepsRunOnceAfterTheirNeedsAndSideBySide(t *testing.T) {
 		}}
 	}
 	root := step("root", false, nil)
-	left, right := step("left", true, nil, root), step("right", true, graph.ErrSkipped, root)
+	left, right := step("left", true, nil, root), step("right", true, schedule.ErrSkipped, root)
 	step("unwanted", false, nil, root)
 
-	timings, err := graph.Run(t.Context(), step("top", false, nil, left, right), left)
+	timings, err := schedule.Run(t.Context(), step("top", false, nil, left, right), left)
 	close(ran)
 	var order, timed []string
 	for name := range ran {
@@ -45,20 +45,20 @@ func TestStepsRunOnceAfterTheirNeedsAndSideBySide(t *testing.T) {
 
 func TestAFailureCancelsTheRest(t *testing.T) {
 	broken, waiting := errors.New("broken"), make(chan struct{})
-	patient := &graph.Step{Name: "patient", Run: func(ctx context.Context) error {
+	patient := &schedule.Step{Name: "patient", Run: func(ctx context.Context) error {
 		close(waiting)
 		<-ctx.Done()
 		return ctx.Err()
 	}}
-	failing := &graph.Step{Name: "failing", Run: func(context.Context) error {
+	failing := &schedule.Step{Name: "failing", Run: func(context.Context) error {
 		<-waiting
 		return broken
 	}}
-	after := &graph.Step{Name: "after", Needs: []*graph.Step{failing}, Run: func(context.Context) error {
+	after := &schedule.Step{Name: "after", Needs: []*schedule.Step{failing}, Run: func(context.Context) error {
 		t.Error("a step ran after its need failed")
 		return nil
 	}}
-	if timings, err := graph.Run(t.Context(), patient, after); !errors.Is(err, broken) || len(timings) != 0 {
+	if timings, err := schedule.Run(t.Context(), patient, after); !errors.Is(err, broken) || len(timings) != 0 {
 		t.Errorf("got %v, %v", timings, err)
 	}
 }

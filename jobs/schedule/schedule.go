@@ -1,5 +1,5 @@
-// Package graph runs named steps in the order of their dependencies.
-package graph
+// Package schedule runs named steps in the order of their dependencies.
+package schedule
 
 import (
 	"context"

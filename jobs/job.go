@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/kindred/kindred/config"
-	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/jobs/reduce/cluster"
 	"github.com/kindred/kindred/jobs/reduce/local"
@@ -89,7 +89,7 @@ func (j *Job) resolve(document *config.Document, dates []date) error {
 	if document.UsesAsOf() || settings.Nodes.Conflicts == config.FirstLabelWins && settings.Nodes.From == "" {
 		size = 1
 	}
-	if size < len(dates) && (connectors.IsPipe(settings.Edges.From) || connectors.IsPipe(settings.Nodes.From)) {
+	if size < len(dates) && (location.IsPipe(settings.Edges.From) || location.IsPipe(settings.Nodes.From)) {
 		return errors.New("these settings read the sources once for each date, but a pipe can be read only once")
 	}
 	for part := range slices.Chunk(dates, size) {

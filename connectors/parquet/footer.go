@@ -1,14 +1,16 @@
 package parquet
 
 import (
+	"context"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"io"
-	"os"
 
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
+
+	"github.com/kindred/kindred/connectors/location"
 )
 
 const (
@@ -63,20 +65,20 @@ type part struct {
 	path string
 	// number is the file's place in path order.
 	number int
-	stat   os.FileInfo
+	file   location.File
 	rows   int64
 	groups []rowGroup
 	fields []field
 	chosen []*field
 }
 
-func readPart(path string) (*part, error) {
-	file, stat, err := openRegular(path)
-	if err != nil {
-		return nil, err
+func readPart(ctx context.Context, file location.File) (*part, error) {
+	if file.Pipe || file.Member != "" {
+		return nil, errNotRegular
 	}
-	defer file.Close() //nolint:errcheck // only read
-	footer, err := readFooter(file, stat.Size())
+	stored := file.ReaderAt(ctx)
+	defer stored.Close() //nolint:errcheck // only read
+	footer, err := readFooter(stored, file.Size)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +86,7 @@ func readPart(path string) (*part, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &part{path: path, stat: stat, groups: footer.Groups, fields: fields}
+	p := &part{path: file.Path, file: file, groups: footer.Groups, fields: fields}
 	for i, group := range p.groups {
 		if group.Rows < 0 || group.Rows > maxRows-p.rows || group.Rows > 0 && len(group.Columns) != leaves {
 			return nil, damaged("row group %d claims %d rows and %d of %d columns", i+1, group.Rows, len(group.Columns), leaves)

@@ -2,6 +2,7 @@ package parquet_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/connectors/parquet"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
@@ -94,10 +96,18 @@ type table struct {
 	origins []string
 }
 
+func open(ctx context.Context, request connectors.Request) (connectors.Source, error) {
+	listing, err := location.List(ctx, request.From)
+	if err != nil {
+		return nil, err
+	}
+	return parquet.Open(ctx, request, listing.Files)
+}
+
 // read fails the test unless a read without an error gives each row once.
 func read(t testing.TB, request connectors.Request) (table, error) {
 	t.Helper()
-	source, err := parquet.Open(t.Context(), request)
+	source, err := open(t.Context(), request)
 	if err != nil {
 		return table{}, err
 	}

@@ -58,7 +58,7 @@ func (r *pageReader) start(file io.ReaderAt, span *span, field *field) error {
 	}
 	r.end = r.offset + r.chunk.StoredSize
 	switch {
-	case r.offset < int64(len(magic)) || r.end < r.offset || r.end > span.part.stat.Size():
+	case r.offset < int64(len(magic)) || r.end < r.offset || r.end > span.part.file.Size:
 		return damaged("the column lies outside it")
 	case r.chunk.Type != field.physical || r.chunk.Values != group.Rows:
 		return damaged("the column has %d values of type %v, for %d rows of type %v", r.chunk.Values, r.chunk.Type, group.Rows, field.physical)

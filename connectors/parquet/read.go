@@ -2,9 +2,6 @@ package parquet
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"runtime"
 	"sync/atomic"
 
@@ -90,12 +87,9 @@ func (s *source) newWorker(number int, sink connectors.Sink) *worker {
 }
 
 func (w *worker) read(ctx context.Context, span *span) error {
-	file, err := span.part.reopen()
-	if err != nil {
-		return fmt.Errorf("%s: %w", span.part.path, err)
-	}
-	defer file.Close() //nolint:errcheck // only read
 	for _, column := range w.columns {
+		file := span.part.file.ReaderAt(ctx)
+		defer file.Close() //nolint:errcheck // only read
 		if err := column.start(file, span); err != nil {
 			return err
 		}
@@ -133,13 +127,4 @@ func (w *worker) fill(rows int) error {
 		}
 	}
 	return nil
-}
-
-// reopen makes sure that the footer still describes the file.
-func (p *part) reopen() (*os.File, error) {
-	file, stat, err := openRegular(p.path)
-	if err == nil && (stat.Size() != p.stat.Size() || !stat.ModTime().Equal(p.stat.ModTime())) {
-		return nil, errors.Join(errors.New("the file changed while it was being read"), file.Close())
-	}
-	return file, err
 }

@@ -12,8 +12,6 @@ package parquet
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -22,45 +20,18 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/location"
 )
 
-// Detect reports whether a file, folder or glob is Parquet, by its names or its
-// first bytes. It reads nothing from a pipe.
-func Detect(location string) bool {
-	files, err := connectors.Files(location)
-	if err != nil {
-		return hasExtension(location)
-	}
-	return slices.ContainsFunc(files, hasExtension) || startsWithMagic(files[0])
-}
-
-func hasExtension(path string) bool {
-	return slices.Contains([]string{".parquet", ".parq", ".pq"}, strings.ToLower(filepath.Ext(path)))
-}
-
-func startsWithMagic(path string) bool {
-	file, _, err := openRegular(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close() //nolint:errcheck // only read
-	var start [len(magic) + 1]byte
-	_, err = io.ReadFull(file, start[:])
+// Detect reports whether files are Parquet, by their names or the first one's
+// first bytes.
+func Detect(ctx context.Context, files []location.File) bool {
 	// The byte that opens a page header or footer rules out text such as "PAR1,PAR2".
-	return err == nil && string(start[:]) == magic+"\x15"
+	return slices.ContainsFunc(files, hasExtension) || files[0].StartsWith(ctx, magic+"\x15")
 }
 
-// openRegular looks before it opens, since opening a named pipe would block.
-func openRegular(path string) (*os.File, os.FileInfo, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, nil, errNotRegular
-	}
-	file, err := os.Open(path)
-	return file, info, err
+func hasExtension(file location.File) bool {
+	return slices.Contains([]string{".parquet", ".parq", ".pq"}, strings.ToLower(filepath.Ext(file.Path)))
 }
 
 type source struct {
@@ -69,19 +40,9 @@ type source struct {
 	parts   []*part
 }
 
-// Open reads the footer of every file at request.From and chooses the columns.
-// It keeps no file open.
-func Open(ctx context.Context, request connectors.Request) (connectors.Source, error) {
-	if request.From == "-" {
-		return nil, fmt.Errorf("standard input: %w", errNotRegular)
-	}
-	files, err := connectors.Files(request.From)
-	if err != nil {
-		return nil, err
-	}
-	if err := refuseManagedTable(request.From, files); err != nil {
-		return nil, err
-	}
+// Open reads the footers of the files that request.From stands for, and chooses
+// the columns. It keeps no file open.
+func Open(ctx context.Context, request connectors.Request, files []location.File) (_ connectors.Source, err error) {
 	s := &source{request: &request}
 	if s.parts, err = readParts(ctx, request.From, files); err != nil {
 		return nil, err
@@ -99,19 +60,19 @@ func Open(ctx context.Context, request connectors.Request) (connectors.Source, e
 	return s, nil
 }
 
-func readParts(ctx context.Context, location string, files []string) ([]*part, error) {
+func readParts(ctx context.Context, from string, files []location.File) ([]*part, error) {
 	parts := make([]*part, len(files))
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range files {
+	for i, file := range files {
 		if running.Err() != nil {
 			break
 		}
 		group.Go(func() (err error) {
-			defer blame(path, &err)
-			if parts[i], err = readPart(path); err == nil {
+			defer blame(file.Path, &err)
+			if parts[i], err = readPart(running, file); err == nil {
 				parts[i].number = i
-				parts[i].addPartitions(location)
+				parts[i].addPartitions(from)
 			}
 			return err
 		})

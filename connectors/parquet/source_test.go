@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"sync"
 	"syscall"
@@ -13,6 +12,7 @@ import (
 
 	pq "github.com/parquet-go/parquet-go"
 
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/connectors/parquet"
 	"github.com/kindred/kindred/schemas"
 )
@@ -62,38 +62,22 @@ func TestPartitionFoldersAreColumns(t *testing.T) {
 	wantRows(t, edges(folder), "1|2|3")
 }
 
-func TestManagedTablesAreRefused(t *testing.T) {
-	for marker, name := range map[string]string{
-		"_delta_log/0.json": "Delta Lake", "metadata/00001-9f2c-4e.metadata.json": "Iceberg", ".hoodie/hoodie.properties": "Hudi",
-	} {
-		folder := t.TempDir()
-		save(t, filepath.Join(folder, marker), []byte("{}"))
-		part := save(t, folder+"/data/0.parquet", encode(t, []edge{{1, 2}}))
-		for _, location := range []string{folder, folder + "/data", folder + "/data/*.parquet"} {
-			wantEqual(t, parquet.Detect(location), true)
-			wantError(t, edges(location), name)
-		}
-		wantRows(t, edges(part), "1|2")
-	}
-}
-
 func TestDetect(t *testing.T) {
 	folder := t.TempDir()
 	pipe := folder + "/pipe"
 	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	for location, want := range map[string]bool{
+	for from, want := range map[string]bool{
 		save(t, folder+"/hive/000000_0", encode(t, []edge{{1, 2}})): true,
-		folder + "/hive":         true,
-		folder + "/hive/0*":      true,
-		folder + "/gone.PARQUET": true,
+		folder + "/hive":    true,
+		folder + "/hive/0*": true,
 		save(t, folder+"/edges.csv", []byte("PAR1,PAR2\n")): false,
 		pipe: false,
 		"-":  false,
 	} {
-		if got := parquet.Detect(location); got != want {
-			t.Errorf("Detect(%q) = %v", location, got)
+		if listing, err := location.List(t.Context(), from); err != nil || parquet.Detect(t.Context(), listing.Files) != want {
+			t.Errorf("%s: want %v; %v", from, want, err)
 		}
 	}
 	wantError(t, edges(pipe), "save it to a file")
@@ -119,7 +103,7 @@ func TestOneRowGroupIsShared(t *testing.T) {
 		request := edges(saveTemporary(t, encode(t, rows, options...)))
 		wantRows(t, request, want...)
 
-		source, err := parquet.Open(t.Context(), request)
+		source, err := open(t.Context(), request)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -160,7 +144,7 @@ func TestReadingStops(t *testing.T) {
 	rows, _ := numbered(10_000)
 	path := saveTemporary(t, encode(t, rows))
 	readWith := func(ctx context.Context, afterOpen func(), sink func() error) error {
-		source, err := parquet.Open(ctx, edges(path))
+		source, err := open(ctx, edges(path))
 		if err != nil {
 			return err
 		}
@@ -175,7 +159,7 @@ func TestReadingStops(t *testing.T) {
 		t.Errorf("got %v after cancelling", err)
 	}
 	err := readWith(t.Context(), func() { save(t, path, encode(t, rows[:5])) }, func() error { return nil })
-	wantEqual(t, fmt.Sprint(err), path+": the file changed while it was being read")
+	wantEqual(t, errors.Is(err, location.ErrChanged), true)
 }
 
 func BenchmarkRead(b *testing.B) {
@@ -201,7 +185,7 @@ func BenchmarkRead(b *testing.B) {
 			request := edges(saveTemporary(b, file))
 			b.Run(codec+"/"+[]string{"small", "63-bit", "text"}[i], func(b *testing.B) {
 				for b.Loop() {
-					source, err := parquet.Open(b.Context(), request)
+					source, err := open(b.Context(), request)
 					if err == nil {
 						err = source.Read(b.Context(), func(int, *schemas.Batch) error { return nil })
 					}

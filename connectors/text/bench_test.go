@@ -79,7 +79,7 @@ func BenchmarkRead(b *testing.B) {
 func BenchmarkSmallFile(b *testing.B) {
 	request := requestFor(writeFile(b, "edges.csv", "src,dst\n"+chain(0, 1000)), "")
 	for b.Loop() {
-		s, err := Open(b.Context(), request, nil)
+		s, err := open(b.Context(), request, nil, defaultPace())
 		must(b, err)
 		must(b, s.Read(b.Context(), func(int, *schemas.Batch) error { return nil }))
 		must(b, s.Close())

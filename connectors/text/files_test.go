@@ -150,7 +150,7 @@ func TestRowEstimate(t *testing.T) {
 		{[]string{"zip", zipped(t, "e", text)}, 1.3},
 		{[]string{"a", chain(0, rows/2), "b", chain(rows/2, rows)}, 1.1},
 	} {
-		s, err := Open(t.Context(), requestFor(writeFiles(t, c.files...), ""), nil)
+		s, err := open(t.Context(), requestFor(writeFiles(t, c.files...), ""), nil, defaultPace())
 		must(t, err)
 		if ratio := float64(s.Info().Rows) / rows; ratio < 1 || ratio > c.most {
 			t.Errorf("%s: the estimate is %.2f times the rows", c.files[0], ratio)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -41,7 +42,7 @@ func Survey(ctx context.Context, request connectors.Request, path string, lines 
 	} else if err != nil {
 		return nil, err
 	}
-	s := &source{request: request, pace: defaultPace(), paths: []string{path}, first: t}
+	s := &source{request: request, pace: defaultPace(), files: []location.File{{Path: path}}, first: t}
 	s.describe()
 	form := &Form{
 		Info: s.info, Width: t.width, Delimiter: t.dialect.delimiter, Headed: t.columns.Names != nil,

@@ -19,6 +19,7 @@ import (
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
 )
@@ -100,6 +101,14 @@ func readText(input, settings string, pace pace) outcome {
 
 func readPath(path, settings string) outcome {
 	return readAll(requestFor(path, settings), nil, pace{workers: 3, chunkSize: 4 << 10})
+}
+
+func open(ctx context.Context, request connectors.Request, stdin io.Reader, pace pace) (*source, error) {
+	listing, err := location.List(ctx, request.From)
+	if err != nil {
+		return nil, err
+	}
+	return openAtPace(ctx, request, listing, stdin, pace)
 }
 
 func readAll(request connectors.Request, stdin io.Reader, pace pace) (o outcome) {

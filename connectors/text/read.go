@@ -57,7 +57,7 @@ func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 	defer context.AfterFunc(ctx, s.first.stream.interrupt)()
 	lanes := 1
 	if s.first.stream.compression != "" {
-		lanes = min(s.pace.workers, len(s.paths))
+		lanes = min(s.pace.workers, len(s.files))
 	}
 	r := &reading{source: s, sink: sink}
 	r.run(ctx, lanes)
@@ -65,7 +65,7 @@ func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 		return err
 	}
 	if r.failure != nil {
-		return blameDamage(s.paths[r.failed.part], r.failure)
+		return blameDamage(ctx, s.files[r.failed.part], r.failure)
 	}
 	for _, table := range r.tables {
 		if table == nil {
@@ -80,9 +80,9 @@ func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 
 func (r *reading) run(ctx context.Context, lanes int) {
 	ctx, stop := context.WithCancel(ctx)
-	r.tables, r.opens = make([]*table, len(r.paths)), make([]func() error, len(r.paths))
+	r.tables, r.opens = make([]*table, len(r.files)), make([]func() error, len(r.files))
 	r.tables[r.first.part] = r.first
-	for part := range r.paths {
+	for part := range r.files {
 		r.opens[part] = sync.OnceValue(func() (err error) {
 			if part > r.first.part {
 				r.tables[part], err = r.openPart(ctx, part)
@@ -156,10 +156,10 @@ func (r *reading) cut(ctx context.Context, current *table, buffer []byte) (*tabl
 func (r *reading) openNext(ctx context.Context) *table {
 	for {
 		part := int(r.nextPart.Add(1) - 1)
-		if part >= len(r.paths) || !r.wants(ctx, place{part: part}) {
+		if part >= len(r.files) || !r.wants(ctx, place{part: part}) {
 			return nil
 		}
-		if ahead := part + r.pace.workers; ahead < len(r.paths) {
+		if ahead := part + r.pace.workers; ahead < len(r.files) {
 			r.openers.Go(func() { _ = r.opens[ahead]() }) // Its turn will get the error.
 		}
 		if err := r.opens[part](); err != nil {

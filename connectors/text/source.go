@@ -7,44 +7,45 @@ import (
 	"io"
 
 	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/location"
 )
 
 type source struct {
 	request connectors.Request
 	stdin   io.Reader
 	pace    pace
-	paths   []string
+	files   []location.File
 	// first is the first file that is not empty.
 	first *table
 	info  connectors.Info
 }
 
-// Open opens the file, folder, glob or named pipe that the request names, or
-// stdin for "-". A file within a zip archive is named ARCHIVE/MEMBER.
-func Open(ctx context.Context, request connectors.Request, stdin io.Reader) (connectors.Source, error) {
-	s, err := open(ctx, request, stdin, defaultPace())
+// Open opens the files that request.From stands for, or stdin for "-". ctx must
+// last until they are read.
+func Open(ctx context.Context, request connectors.Request, listing location.Listing, stdin io.Reader) (connectors.Source, error) {
+	s, err := openAtPace(ctx, request, listing, stdin, defaultPace())
 	if err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func open(ctx context.Context, request connectors.Request, stdin io.Reader, pace pace) (s *source, err error) {
+func openAtPace(ctx context.Context, request connectors.Request, listing location.Listing, stdin io.Reader, pace pace) (s *source, err error) {
 	s = &source{request: request, stdin: stdin, pace: pace}
-	if s.paths, err = locate(&request); err != nil {
+	if s.files, err = locate(ctx, request.Of, listing); err != nil {
 		return nil, err
 	}
-	if request.Of == connectors.OfEdges && len(s.paths) == 1 {
-		if s.info.Companion, err = findCompanion(s.paths[0]); err != nil {
+	if request.Of == connectors.OfEdges && len(s.files) == 1 {
+		if s.info.Companion, err = findCompanion(ctx, s.files[0]); err != nil {
 			return nil, err
 		}
 	}
-	for part := 0; part < len(s.paths) && s.first == nil; part++ {
+	for part := 0; part < len(s.files) && s.first == nil; part++ {
 		s.first, err = s.openPart(ctx, part)
 		if err != nil && ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		} else if err != nil {
-			return nil, blameDamage(s.paths[part], err)
+			return nil, blameDamage(ctx, s.files[part], err)
 		}
 	}
 	if s.first == nil {
@@ -57,16 +58,16 @@ func open(ctx context.Context, request connectors.Request, stdin io.Reader, pace
 // describe takes the source's form from its first file.
 func (s *source) describe() {
 	s.info.Report, s.info.Layout, s.info.Bipartite = s.first.report, s.first.layout, s.first.bipartite
-	if len(s.paths) > 1 {
+	if len(s.files) > 1 {
 		s.info.Report.Name = s.request.From
-		s.info.Report.Format = fmt.Sprintf("%d files, %s", len(s.paths), s.info.Report.Format)
+		s.info.Report.Format = fmt.Sprintf("%d files, %s", len(s.files), s.info.Report.Format)
 	}
 }
 
 // openPart opens one of the files, or returns nil if it is empty.
 func (s *source) openPart(ctx context.Context, part int) (*table, error) {
-	path := s.paths[part]
-	stream, err := openStream(ctx, path, s.stdin)
+	path := s.files[part].Path
+	stream, err := openStream(ctx, s.files[part], s.stdin)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +87,7 @@ func (s *source) openPart(ctx context.Context, part int) (*table, error) {
 		return nil, err
 	}
 	if s.first == nil {
-		s.info.Rows = estimateRows(s.paths, t, h)
+		s.info.Rows = estimateRows(ctx, s.files, t, h)
 	}
 	return t, nil
 }

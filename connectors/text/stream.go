@@ -16,19 +16,15 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/location"
 )
-
-// standardInput is the location that stands for it.
-const standardInput = "-"
 
 // A stream is the text of one file, pipe or member of a zip archive.
 type stream struct {
 	io.Reader
 	// compression names the format; empty for none.
 	compression string
-	// file is nil for a pipe.
-	file *os.File
+	file        location.File
 	// size is the number of bytes after decompression, or a guess; 0 if unknown.
 	size int64
 	// pipe is set if reading may wait for another process.
@@ -38,46 +34,40 @@ type stream struct {
 
 const readSize = 64 << 10
 
-func openStream(ctx context.Context, path string, stdin io.Reader) (_ *stream, err error) {
-	s := &stream{}
+func openStream(ctx context.Context, file location.File, stdin io.Reader) (_ *stream, err error) {
+	s := &stream{file: file}
 	defer func() {
 		if err != nil {
 			s.close()
 		}
 	}()
-	if err := s.openBytes(path, stdin); err != nil {
+	if err := s.openBytes(ctx, stdin); err != nil {
 		return nil, err
 	}
 	defer context.AfterFunc(ctx, s.interrupt)()
-	if err := s.decompress(); err != nil {
-		return nil, fmt.Errorf("%s: %w", displayName(path), err)
+	if err := s.decompress(ctx); err != nil {
+		return nil, fmt.Errorf("%s: %w", displayName(file.Path), err)
 	}
 	s.Reader = transform.NewReader(s.Reader, unicode.BOMOverride(transform.Nop))
 	return s, nil
 }
 
-func (s *stream) openBytes(path string, stdin io.Reader) error {
-	if path == standardInput {
+func (s *stream) openBytes(ctx context.Context, stdin io.Reader) error {
+	switch path := s.file.Path; {
+	case path == location.StandardInput:
 		s.relay(func() (io.ReadCloser, error) { return io.NopCloser(stdin), nil })
-		return nil
-	}
-	if archive, member, ok := connectors.SplitArchive(path); ok {
-		return s.openMember(archive, member)
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if !info.Mode().IsRegular() {
+	case s.file.Pipe:
 		s.relay(func() (io.ReadCloser, error) { return os.Open(path) })
-		return nil
-	}
-	if s.file, err = os.Open(path); err != nil {
-		return err
-	}
-	s.Reader, s.size, s.closers = s.file, info.Size(), append(s.closers, s.file)
-	if s.size == 0 && trimCompression(path) != path {
+	case s.file.Member != "":
+		return s.openMember(ctx)
+	case s.file.Size == 0 && trimCompression(path) != path:
 		return fmt.Errorf("%s: the compressed file is cut short: it has no bytes", path)
+	default:
+		stored, err := s.file.Open(ctx)
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		s.Reader, s.size, s.closers = stored, s.file.Size, append(s.closers, stored)
 	}
 	return nil
 }
@@ -118,7 +108,7 @@ func (s *stream) close() {
 const largestWindow = 1 << 31
 
 // decompress goes by the first bytes, since names lie and pipes have none.
-func (s *stream) decompress() error {
+func (s *stream) decompress(ctx context.Context) error {
 	raw := bufio.NewReaderSize(s.Reader, readSize)
 	magic, err := raw.Peek(zstd.HeaderMaxSize)
 	if err != nil && !errors.Is(err, io.EOF) {
@@ -128,7 +118,7 @@ func (s *stream) decompress() error {
 	var frame zstd.Header
 	switch {
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		s.compression, s.size = "gzip", plainSize(s.size, s.gzipTrailer())
+		s.compression, s.size = "gzip", plainSize(s.size, s.gzipTrailer(ctx))
 		plain, err = newPaddedGzip(raw)
 	case frame.Decode(magic) == nil:
 		s.compression, s.size = "zstd", plainSize(s.size, frame.FrameContentSize)
@@ -169,7 +159,7 @@ type unpacker struct {
 
 func (u unpacker) Read(buffer []byte) (int, error) {
 	n, err := u.plain.Read(buffer)
-	if err != nil && !errors.Is(err, io.EOF) && !errors.As(err, new(damageError)) {
+	if err != nil && !errors.Is(err, io.EOF) && !errors.As(err, new(damageError)) && !errors.As(err, new(location.ReadError)) {
 		err = damageError{u.compression, err}
 	}
 	return n, err
@@ -189,12 +179,12 @@ func (e damageError) Error() string {
 
 // blameDamage adds the cause to an error in a compressed file that is damaged.
 // Damage garbles rows long before the checksum at the end gives it away.
-func blameDamage(path string, fault error) error {
+func blameDamage(ctx context.Context, file location.File, fault error) error {
 	const mostChecked = 128 << 20
-	if errors.As(fault, new(damageError)) || errors.Is(fault, errLongLine) || connectors.IsPipe(path) {
+	if errors.As(fault, new(damageError)) || errors.Is(fault, errLongLine) || file.Pipe {
 		return fault
 	}
-	s, err := openStream(context.Background(), path, nil)
+	s, err := openStream(ctx, file, nil)
 	if err != nil {
 		return fault
 	}
@@ -208,7 +198,7 @@ func blameDamage(path string, fault error) error {
 }
 
 func displayName(path string) string {
-	if path == standardInput {
+	if path == location.StandardInput {
 		return "standard input"
 	}
 	return path

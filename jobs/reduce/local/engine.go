@@ -11,7 +11,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/connectors/postgres"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/schemas"
@@ -69,7 +69,7 @@ func (e *Engine) Read(ctx context.Context) error {
 		})
 	}
 	// A second attempt would get only what the first left in a pipe.
-	if settings := e.plan.Settings; connectors.IsPipe(settings.Edges.From) || connectors.IsPipe(settings.Nodes.From) {
+	if settings := e.plan.Settings; location.IsPipe(settings.Edges.From) || location.IsPipe(settings.Nodes.From) {
 		return attempt()
 	}
 	return postgres.Retry(ctx, attempt)

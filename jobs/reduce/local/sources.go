@@ -7,9 +7,8 @@ import (
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
-	"github.com/kindred/kindred/connectors/parquet"
+	"github.com/kindred/kindred/connectors/formats"
 	"github.com/kindred/kindred/connectors/postgres"
-	"github.com/kindred/kindred/connectors/text"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/schemas"
 )
@@ -48,13 +47,10 @@ func (s *sources) open(ctx context.Context, plan *reduce.Plan, stdin io.Reader) 
 }
 
 func (s *sources) connect(ctx context.Context, request connectors.Request, stdin io.Reader) (connectors.Source, error) {
-	switch {
-	case config.IsPostgres(request.From):
+	if config.IsPostgres(request.From) {
 		return s.snapshots.Open(ctx, request)
-	case request.Format == config.Parquet || request.Format == "" && parquet.Detect(request.From):
-		return parquet.Open(ctx, request)
 	}
-	return text.Open(ctx, request, stdin)
+	return formats.Open(ctx, request, stdin)
 }
 
 func (s *sources) reports() []schemas.SourceReport {

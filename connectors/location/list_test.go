@@ -1,4 +1,4 @@
-package connectors
+package location
 
 import (
 	"errors"
@@ -9,7 +9,16 @@ import (
 	"testing"
 )
 
-func TestFiles(t *testing.T) {
+func listed(t *testing.T, location string) (string, error) {
+	listing, err := List(t.Context(), location)
+	var paths []string
+	for _, file := range listing.Files {
+		paths = append(paths, file.Path)
+	}
+	return strings.Join(paths, ","), err
+}
+
+func TestListingADisk(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, path := range []string{"d/1/a.csv", "d/2/b.csv", "d/_SUCCESS", "d/.a.crc", "d/_temporary/c.csv", "odd [1]/e.zip", "elsewhere/f.csv"} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, nil, 0o644)); err != nil {
@@ -30,14 +39,14 @@ func TestFiles(t *testing.T) {
 		"odd [1]":          "odd [1]/e.zip",
 		"odd [1]/e.zip/in": "odd [1]/e.zip/in",
 	} {
-		if files, err := Files(location); err != nil || strings.Join(files, ",") != want {
+		if files, err := listed(t, location); err != nil || files != want {
 			t.Errorf("%s: got %q, %v; want %s", location, files, err, want)
 		}
 	}
-	if _, err := Files("d/*.tsv"); err == nil || !strings.Contains(err.Error(), "no files") {
+	if _, err := listed(t, "d/*.tsv"); err == nil || !strings.Contains(err.Error(), "no files") {
 		t.Errorf("a glob without a match: %v", err)
 	}
-	if _, err := Files("d/none.csv"); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := listed(t, "d/none.csv"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file: %v", err)
 	}
 }

@@ -1,0 +1,120 @@
+package location
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+)
+
+// buckets is S3, or a store that speaks its protocol. A folder there is a prefix
+// of keys that ends in a slash.
+type buckets struct{}
+
+func (b buckets) stat(ctx context.Context, path string) (File, error) {
+	o, err := objectAt(ctx, path)
+	if err != nil {
+		return File{}, err
+	}
+	if o.key == o.folder() {
+		return File{}, fmt.Errorf("%s: %w", path, fs.ErrNotExist)
+	}
+	head, err := o.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &o.bucket, Key: &o.key})
+	if err == nil {
+		return File{Path: path, Size: aws.ToInt64(head.ContentLength), etag: aws.ToString(head.ETag)}, nil
+	}
+	// A policy for folder/* forbids asking after an object named folder.
+	if err = o.explain(err); errors.Is(err, fs.ErrPermission) && b.isFolder(ctx, path) {
+		err = fs.ErrNotExist
+	}
+	return File{}, fmt.Errorf("%s: %w", path, err)
+}
+
+// folder returns the prefix of the keys that lie in the object, if it is a folder.
+func (o object) folder() string {
+	if o.key == "" {
+		return ""
+	}
+	return strings.TrimSuffix(o.key, "/") + "/"
+}
+
+func (buckets) isFolder(ctx context.Context, path string) bool {
+	o, err := objectAt(ctx, path)
+	if err != nil {
+		return false
+	}
+	page, err := o.client.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &o.bucket, Prefix: new(o.folder()), MaxKeys: new(int32(1))})
+	return err == nil && len(page.Contents) > 0
+}
+
+// list returns the objects under a prefix, or with a delimiter those at its top.
+func (o object) list(ctx context.Context, prefix string, delimiter *string) (files []File, err error) {
+	pages := s3.NewListObjectsV2Paginator(o.client, &s3.ListObjectsV2Input{Bucket: &o.bucket, Prefix: &prefix, Delimiter: delimiter})
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("listing %s: %w", o.root+prefix, o.explain(err))
+		}
+		for _, entry := range page.Contents {
+			if key := aws.ToString(entry.Key); !strings.HasSuffix(key, "/") && !strings.HasSuffix(key, "_$folder$") {
+				files = append(files, File{Path: o.root + key, Size: aws.ToInt64(entry.Size), etag: aws.ToString(entry.ETag)})
+			}
+		}
+	}
+	return files, nil
+}
+
+func (buckets) children(ctx context.Context, folder string) ([]File, error) {
+	o, err := objectAt(ctx, folder)
+	if err != nil {
+		return nil, err
+	}
+	return o.list(ctx, o.folder(), new("/"))
+}
+
+func (b buckets) search(ctx context.Context, location string) (Listing, error) {
+	o, err := objectAt(ctx, location)
+	if err != nil {
+		return Listing{}, err
+	}
+	// Only the keys that start with what is fixed are listed. The rest, from the
+	// last slash on, is a pattern for each level.
+	fixed, patterns := o.folder(), []string(nil)
+	if at := strings.IndexAny(o.key, wildcards); at >= 0 && !b.isFolder(ctx, location) {
+		fixed = o.key[:at]
+		patterns = strings.Split(strings.TrimSuffix(o.key[strings.LastIndexByte(fixed, '/')+1:], "/"), "/")
+	}
+	files, err := o.list(ctx, fixed, nil)
+	listing := Listing{IsFolder: patterns == nil && len(files) > 0, prefix: o.root + fixed, folders: map[string]bool{}}
+	for _, file := range files {
+		for folder := Parent(file.Path); !listing.folders[folder]; folder = Parent(folder) {
+			listing.folders[folder] = true
+		}
+	}
+	base := strings.LastIndexByte(listing.prefix, '/') + 1
+	listing.Files = slices.DeleteFunc(files, func(file File) bool {
+		return file.Size == 0 && listing.folders[file.Path] || !matchesLevels(patterns, strings.Split(file.Path[base:], "/"))
+	})
+	return listing, err
+}
+
+// matchesLevels reports whether the names of a path are, or lie in, what the
+// patterns match. A hidden name needs a hidden pattern.
+func matchesLevels(patterns, names []string) bool {
+	for level, name := range names {
+		pattern := "*"
+		if level < len(patterns) {
+			pattern = patterns[level]
+		}
+		if matches, _ := path.Match(pattern, name); !matches || IsHidden(name) && !IsHidden(pattern) {
+			return false
+		}
+	}
+	return len(names) >= len(patterns)
+}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
 )
@@ -40,6 +41,8 @@ type Plan struct {
 	History, Growth bool
 	// Live asks for each Reduction's Live, and FirstLinks for its First.
 	Live, FirstLinks bool
+	// Slices asks for each grouping's Slices.
+	Slices bool
 	// RequiredBy names a selected step that cannot run without times, if any.
 	RequiredBy string
 }
@@ -99,6 +102,11 @@ type Reduction struct {
 	Input       schemas.Input
 	// Grouping is how its labels became groups.
 	Grouping *Grouping
+	// Slices has an entry for each slice of the settings, over Summary's edges.
+	Slices []*network.Slice
+	// WeighLinks sums First's edges for the tuning tables. It is nil unless labels
+	// are pooled or tuning.organic is set, and may be called until the next Reduce.
+	WeighLinks func(ctx context.Context, steps []network.WeightStep) (*network.WeighedLinks, error)
 }
 
 // NewReduction completes a Summary and the account of the rows behind it. input

@@ -32,7 +32,10 @@ type Grouping struct {
 	// Labels maps each spelling seen to its group, sorted by spelling.
 	Labels   []schemas.LabelGroup
 	Warnings []string
+	// Pooled names, sorted, the groups that were pooled into one for being small.
+	Pooled   []string
 	groups   map[Label]int
+	pooledAs map[Label]int
 }
 
 // Ungrouped is the grouping of a graph without labels: everyone is in group 0.
@@ -49,6 +52,15 @@ func (g *Grouping) Of(label Label) int {
 		return Unlabelled
 	}
 	return NotKept
+}
+
+// Pool returns the index of the group that the small ones were pooled into, if Pooled has any.
+func (g *Grouping) Pool() int { return slices.Index(g.Names, pooled) }
+
+// PooledAs returns a label's index in Pooled, if it has one.
+func (g *Grouping) PooledAs(label Label) (index int, isPooled bool) {
+	index, isPooled = g.pooledAs[label]
+	return index, isPooled
 }
 
 // SameAs reports whether two groupings put every label in the same group.
@@ -93,14 +105,21 @@ func (r *LabelRules) Group(spellings []string, nodes map[Label]int64) (*Grouping
 		return name
 	}
 	totals := map[string]int64{}
+	var small []string
 	for name, count := range sizes {
-		totals[final(name)] += count
+		if totals[final(name)] += count; final(name) == pooled {
+			small = append(small, name)
+		}
 	}
 	if len(totals) > kpa.MaxGroups {
 		return nil, tooManyGroups()
 	}
 
 	grouping := &Grouping{Names: slices.Sorted(maps.Keys(totals)), Labels: []schemas.LabelGroup{}, groups: map[Label]int{}}
+	// A pool of one label is a group like any other.
+	if slices.Sort(small); len(small) > 1 {
+		grouping.Pooled, grouping.pooledAs = small, map[Label]int{}
+	}
 	for _, name := range grouping.Names {
 		grouping.Nodes = append(grouping.Nodes, totals[name])
 	}
@@ -108,6 +127,9 @@ func (r *LabelRules) Group(spellings []string, nodes map[Label]int64) (*Grouping
 		label := r.Label(spelling)
 		if name := r.group(label); label != "" && sizes[name] > 0 {
 			grouping.groups[label], _ = slices.BinarySearch(grouping.Names, final(name))
+			if index, isPooled := slices.BinarySearch(grouping.Pooled, name); isPooled {
+				grouping.pooledAs[label] = index
+			}
 			grouping.Labels = append(grouping.Labels,
 				schemas.LabelGroup{Label: spelling, Group: final(name)}, schemas.LabelGroup{Label: strings.TrimSpace(spelling), Group: final(name)})
 		}

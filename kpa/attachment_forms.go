@@ -48,7 +48,9 @@ func (a *Attachment) fitForms(degrees []DegreeCount, shift float64, isTree bool)
 		return
 	}
 	const reason = "the graph is not a tree, and nodes that arrive with several edges bias a fit to the degrees alone"
-	a.Alpha = Estimate{Value: a.Alpha.Value, Status: OutsideModel, Reason: reason}
+	if a.Alpha.Value != nil {
+		a.Alpha = Estimate{Value: a.Alpha.Value, Status: OutsideModel, Reason: reason}
+	}
 	if a.Offset.Status == OK {
 		a.Offset = Estimate{Value: a.Offset.Value, Status: OutsideModel, Reason: reason}
 	}
@@ -89,6 +91,9 @@ func fitPowerForm(degrees []DegreeCount, shift float64) formFit {
 		choice.classes = append(choice.classes, degreeClass{float64(entry.Nodes), math.Log((float64(entry.Degree) + shift) / lowest)})
 	}
 	estimate := fitAlpha([]choiceSet{choice})
+	if estimate.Value == nil {
+		return formFit{form: Power, estimate: estimate, logLikelihood: math.Inf(-1)}
+	}
 	alpha := *estimate.Value
 	logLikelihood, _, _ := choice.at(alpha)
 	return formFit{Power, estimate, PowerPreference(alpha, shift), logLikelihood}
@@ -110,8 +115,10 @@ func fitAffineForm(degrees []DegreeCount) formFit {
 	x := lowest + maxOffset
 	estimate := Estimate{Value: new(maxOffset), Status: AtBound, Reason: "δ₀ diverges: higher degrees attract no more than low ones"}
 	if score, _ := slopes(math.Log(x)); score < 0 {
-		logX := findRoot(slopes, minLogX, math.Log(x), 0)
-		if _, information := slopes(logX); information > 0 {
+		logX, converged := findRoot(slopes, minLogX, math.Log(x), 0)
+		if _, information := slopes(logX); !converged {
+			estimate = undefined(notConverged)
+		} else if information > 0 {
 			x = math.Exp(logX)
 			estimate = logScaleEstimate(logX, 1/math.Sqrt(information), 0, lowest)
 		}
@@ -174,7 +181,10 @@ func fitAlpha(choices []choiceSet) Estimate {
 			return Estimate{Value: &bound, Status: AtBound, Reason: reason}
 		}
 	}
-	alpha := findRoot(slopes, -maxAlpha, maxAlpha, 1)
+	alpha, converged := findRoot(slopes, -maxAlpha, maxAlpha, 1)
+	if !converged {
+		return undefined(notConverged)
+	}
 	_, information := slopes(alpha)
 	stdError := 1 / math.Sqrt(information)
 	robust := max(stdError, math.Sqrt(scoreSquares)/information)

@@ -177,7 +177,7 @@ func (fit freeFit) slopes() (scores *mat.Dense, information *mat.SymDense) {
 // solve climbs by Newton's method. Shortening a step of length d to log(1 + d)
 // keeps it from overshooting on a likelihood of this kind.
 func (fit freeFit) solve() []Estimate {
-	estimates := slices.Repeat([]Estimate{undefined("the fit did not converge")}, len(fit.logF))
+	estimates := slices.Repeat([]Estimate{undefined(notConverged)}, len(fit.logF))
 	estimates[0] = logScaleEstimate(0, 0, 0, 0)
 	move := make([]float64, len(fit.logF)-1)
 	for iteration := 0; iteration < solverSteps && len(move) > 0; iteration++ {

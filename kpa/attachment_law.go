@@ -77,7 +77,11 @@ func NewDegreeLaw(f Preference) (DegreeLaw, error) {
 	}
 	// f(k) ≤ c·k keeps λ* under 2c, the λ* of c·k.
 	high := math.Log(4 * ceiling)
-	return DegreeLaw{slope + math.Exp(findRoot(excess, high-100, high, high-1)), f}, nil
+	x, converged := findRoot(excess, high-100, high, high-1)
+	if !converged {
+		return DegreeLaw{}, errors.New("the search for λ* did not converge")
+	}
+	return DegreeLaw{slope + math.Exp(x), f}, nil
 }
 
 // Share is the limiting share of nodes with a degree in [from, to), from ≥ 1:

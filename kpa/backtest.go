@@ -36,7 +36,7 @@ func (h *History) backtest(from, cut boundary, span, test [][]int64, options *Tu
 	for k, later := range popularity(directed, test) {
 		degrees[k] -= later
 	}
-	table := newPairTable(directed, mixingWithout(span, test), degrees, h.newReplay().theta(from, cut), h.dispersion)
+	table := newPairTable(directed, mixingWithout(span, test), degrees, h.newReplay().theta(from, cut))
 
 	var links, byPopularity, byModel, byTable float64
 	for k, row := range linksOf(directed, test) {

@@ -11,6 +11,21 @@ type Historical struct {
 	Groups          []HistoricalGroup `json:"groups"`
 	// Periods holds θ for each period that has an edge.
 	Periods []Span `json:"periods"`
+	// FirstLinks is set, by [FitFirstLinks], only where pairs repeat.
+	FirstLinks *FirstLinks `json:"first_links,omitempty"`
+}
+
+// FirstLinks is θ over each pair's earliest edge: whom members link to, however
+// often they then interact.
+type FirstLinks struct {
+	// Edges counts the scored first links.
+	Edges int64    `json:"edges"`
+	Theta Estimate `json:"theta"`
+}
+
+// FitFirstLinks fits θ to the history of a graph that holds only first links.
+func FitFirstLinks(h *History) *FirstLinks {
+	return &FirstLinks{Edges: h.end().edges, Theta: h.newReplay().theta(h.start(), h.end())}
 }
 
 // HistoricalGroup holds one group's share of the nodes that arrived.
@@ -42,7 +57,7 @@ func (h *History) Fit(period Period) Historical {
 	replays := h.newReplays()
 	if fit.Theta = replays[0].theta(h.start(), h.end()); fit.Theta.Value != nil {
 		whole := replays[0].likelihood(h.start(), h.end())
-		fit.HomophilyPValue = new(whole.homophilyPValue(*fit.Theta.Value, h.dispersion))
+		fit.HomophilyPValue = whole.homophilyPValue(fit.Theta, h.dispersion)
 	}
 
 	cuts, starts := h.periods(period)

@@ -45,16 +45,17 @@ func TestHistoryMatchesALiteralFit(t *testing.T) {
 			return
 		}
 		edges := literalHistory(graph)[unscored:]
-		wantLiteralEstimate(t, fit.Theta, edges, snapshot.Dispersion)
+		_, spread := literalSnapshot(graph)
+		wantLiteralEstimate(t, fit.Theta, edges, spread)
 		if theta, peak := edges.maximum(); theta < 1-1e-9 {
-			wantClose(t, "p-value", fit.HomophilyPValue, math.Erfc(math.Sqrt((peak-edges.logLikelihood(1))/snapshot.Dispersion))/2, 1e-7)
+			wantClose(t, "p-value", fit.HomophilyPValue, spread.student().Survival(math.Sqrt(2*(peak-edges.logLikelihood(1))/spread.factor)), 1e-6)
 		}
 		var reached int64
 		for _, period := range fit.Periods {
 			if period.EdgesBefore != reached || period.Edges < min(least, int64(len(edges))) {
 				t.Fatalf("after %d edges comes %+v", reached, period)
 			}
-			wantLiteralEstimate(t, period.Theta, edges[reached:reached+period.Edges], snapshot.Dispersion)
+			wantLiteralEstimate(t, period.Theta, edges[reached:reached+period.Edges], spread)
 			reached += period.Edges
 		}
 		if reached != int64(len(edges)) {
@@ -74,18 +75,22 @@ func TestLongHistoriesStayExact(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			summary := summarized(t, graph)
 			fit := kpa.NewHistory(summary).Fit(kpa.Period{})
-			wantLiteralEstimate(t, fit.Theta, literalHistory(graph), kpa.FitSnapshot(summary).Dispersion)
+			_, spread := literalSnapshot(graph)
+			wantLiteralEstimate(t, fit.Theta, literalHistory(graph), spread)
 		})
 	}
 }
 
 func TestRowsMayStandForBillionsOfEdges(t *testing.T) {
-	const many = 7_000_000_001
-	summary := summarized(t, spelledGraph("a1-a2@1 b1-b2@1 a1-b1@1"))
-	summary.Timeline.Edges = []int64{3 * many, many, many}
-	summary.Mixing = [][]int64{{3 * many, many, 0}, {0, many, 0}, {0, 0, 0}}
-	// When everything ties, the history is the snapshot.
-	wantClose(t, "θ", kpa.NewHistory(summary).Fit(kpa.Period{}).Theta.Value, *kpa.FitSnapshot(summary).Theta.Value, 1e-9)
+	for many, tolerance := range map[int64]float64{7_000_000_001: 1e-9, 200_000_000_000_001: 1e-5} {
+		for _, directed := range []bool{false, true} {
+			summary := summarized(t, spelledGraph("a1-a2@1 b1-b2@1 a1-b1@1"))
+			summary.Directed, summary.Timeline.Edges = directed, []int64{3 * many, many, many}
+			summary.Mixing = [][]int64{{3 * many, many, 0}, {0, many, 0}, {0, 0, 0}}
+			// When everything ties, the history is the snapshot.
+			wantClose(t, "θ", kpa.NewHistory(summary).Fit(kpa.Period{}).Theta.Value, *kpa.FitSnapshot(summary).Theta.Value, tolerance)
+		}
+	}
 }
 
 // reordered shuffles the rows of each timestamp, flips undirected ones at random

@@ -17,7 +17,10 @@ type History struct {
 	activeGroups int64
 	// unscored counts the edges before the first scored one.
 	unscored   int64
-	dispersion float64
+	dispersion dispersion
+	// sourceGain is what an edge adds to the popularity of its source's group: 1,
+	// or 0 if the graph is directed.
+	sourceGain int64
 	grid       oddsGrid
 	// checkpoints cut the scored rows into blocks, from their start to their end.
 	checkpoints []checkpoint
@@ -32,7 +35,7 @@ type boundary struct {
 
 type checkpoint struct {
 	boundary
-	// degrees holds each group's degree here.
+	// degrees holds each group's popularity here: its degree, or in-degree if directed.
 	degrees []int64
 	// bins is a node of a Fenwick tree: at checkpoint i it pools the i&−i blocks
 	// that end here.
@@ -42,15 +45,11 @@ type checkpoint struct {
 // NewHistory reads the Summary's timeline, which must not change afterwards.
 // Without one, every estimate of the History is undefined.
 func NewHistory(s *Summary) *History {
-	h := &History{summary: s, timeline: s.Timeline, dispersion: 1}
+	h := &History{summary: s, timeline: s.Timeline, dispersion: snapshotDispersion(s), sourceGain: bulk.OneIf(!s.Directed)}
 	if h.timeline == nil {
 		h.timeline = &network.Timeline{Arrivals: make([]int64, len(s.Groups))}
 	}
-	degrees := endsByGroup(s.Mixing)
-	if h.activeGroups = countPositive(degrees); h.activeGroups > 1 {
-		snapshot := shareLikelihood(s.Mixing, degrees)
-		h.dispersion = dispersion(s, degrees, snapshot, snapshot.maximum())
-	}
+	h.activeGroups = countPositive(endsByGroup(s.Mixing))
 	h.cutBlocks()
 	h.countDegrees()
 	h.grid = newOddsGrid(h.unscored + h.end().edges)
@@ -59,6 +58,9 @@ func NewHistory(s *Summary) *History {
 	}
 	return h
 }
+
+// endsPerEdge is what an edge adds to the popularity of all groups.
+func (h *History) endsPerEdge() int64 { return 1 + h.sourceGain }
 
 // whyUndefined says why the history gives no θ, or is empty if it gives one.
 func (h *History) whyUndefined() string {
@@ -97,11 +99,11 @@ func (h *History) countDegrees() {
 	counters := make([]endCounter, bulk.Workers(len(tl.Times)))
 	bulk.Split(tl.FirstScored, len(counters), func(part, from, to int) { counters[part].count(tl, from, to) })
 	for i := range counters {
-		h.unscored += counters[i].drain(points[0].degrees, 1)
+		h.unscored += counters[i].drain(points[0].degrees, h.sourceGain, 1)
 	}
 	bulk.Each(len(points)-1, len(counters), func(worker, i int) {
 		counters[worker].count(tl, points[i].row, points[i+1].row)
-		points[i+1].edges = counters[worker].drain(points[i+1].degrees, 1)
+		points[i+1].edges = counters[worker].drain(points[i+1].degrees, h.sourceGain, 1)
 	})
 	for i := 1; i < len(points); i++ {
 		points[i].edges += points[i-1].edges

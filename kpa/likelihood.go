@@ -3,8 +3,6 @@ package kpa
 import (
 	"math"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/kindred/kindred/internal/bulk"
 )
 
@@ -19,8 +17,8 @@ const (
 //	ℓ(θ) = C·log θ + Σ log(1 − θ + ω) + constant,
 //
 // where C counts the cross-group edges, the sum is over the same-group ones, and
-// ω = P/(1 − P) is the odds of the degree share P of the edge's group. It is
-// equation 20 of Tian et al. with each cross-group edge counted once.
+// ω = P/(1 − P) is the odds of the share P of popularity that the edge's group has.
+// It is equation 20 of Tian et al. with each cross-group edge counted once.
 type likelihood struct {
 	cross float64
 	same  []oddsCluster
@@ -94,57 +92,66 @@ func logRatio(x, y, difference float64) float64 {
 	return math.Log(x / y)
 }
 
-// maximum returns the θ in [0, 1] that maximises ℓ. It is Newton's method on
-// 1/Σw − θ/C, which is concave, falling and nearly straight, so the steps from
-// θ = 1 never overshoot.
+// maximum returns the θ in [0, 1] that maximises ℓ.
 func (l likelihood) maximum() float64 {
+	theta, _ := l.solve()
+	return theta
+}
+
+// solve is Newton's method on 1/Σw − θ/C, which is concave, falling and nearly
+// straight, so the steps from θ = 1 never overshoot.
+func (l likelihood) solve() (theta float64, converged bool) {
 	if l.cross == 0 {
-		return 0
+		return 0, true
 	}
-	theta := 1.0
+	theta = 1
 	sum, squares := l.weights(theta)
 	if sum <= l.cross*(1+1e-11) { // a score of 0 may round either way
-		return 1
+		return 1, true
 	}
 	for range solverSteps {
 		next := l.cross * (sum + theta*squares) / (l.cross*squares + sum*sum)
 		if theta-next <= 1e-14*theta {
-			return min(next, theta)
+			return min(next, theta), true
 		}
 		theta = next
 		sum, squares = l.weights(theta)
 	}
-	return theta
+	return theta, false
 }
 
-// estimate fits θ, with the variance widened by the dispersion δ. The interval
-// is where 2(ℓ(θ̂) − ℓ(θ))/δ stays under the χ²₁ quantile.
-func (l likelihood) estimate(dispersion float64) Estimate {
-	theta := l.maximum()
+// estimate fits θ. With the dispersion δ, the interval is where
+// 2(ℓ(θ̂) − ℓ(θ))/δ stays under the square of Student's quantile.
+func (l likelihood) estimate(spread dispersion) Estimate {
+	theta, converged := l.solve()
 	estimate := Estimate{Value: &theta, Status: AtBound}
 	var robust float64
 	switch theta {
 	case 0:
-		estimate.Reason, dispersion = "no edge joins two groups", 1
+		estimate.Reason, spread = "no edge joins two groups", noDispersion
 	case 1:
 		estimate.Reason = "groups link to each other at least as often as their sizes predict"
 	default:
 		_, information := l.slope(theta)
-		robust = math.Sqrt(dispersion / information)
+		robust = math.Sqrt(spread.factor / information)
 		estimate.Status, estimate.StdError, estimate.RobustStdError = OK, new(1/math.Sqrt(information)), &robust
 	}
-	drop := dispersion * normal975 * normal975 / 2
-	estimate.Low = new(l.intervalEnd(drop, theta, 0, theta-normal975*robust))
-	estimate.High = new(l.intervalEnd(drop, theta, 1, theta+normal975*robust))
+	drop := spread.factor * spread.quantile * spread.quantile / 2
+	low, foundLow := l.intervalEnd(drop, theta, 0, theta-spread.quantile*robust)
+	high, foundHigh := l.intervalEnd(drop, theta, 1, theta+spread.quantile*robust)
+	if !converged || !foundLow || !foundHigh {
+		return undefined(notConverged)
+	}
+	estimate.Low, estimate.High = &low, &high
 	return estimate
 }
 
 // intervalEnd returns the θ between best and limit at which ℓ is drop below its
 // maximum, or limit if it never falls so far. The search is in ±log θ, which
 // grows towards the limit and keeps the digits of a tiny θ.
-func (l likelihood) intervalEnd(drop, best, limit, guess float64) float64 {
+func (l likelihood) intervalEnd(drop, best, limit, guess float64) (end float64, converged bool) {
 	if l.gain(limit, best) >= -drop {
-		return limit
+		return limit, true
 	}
 	if (guess-best)*(limit-guess) <= 0 {
 		guess = (best + limit) / 2
@@ -157,13 +164,18 @@ func (l likelihood) intervalEnd(drop, best, limit, guess float64) float64 {
 		score, _ := l.slope(theta)
 		return l.gain(theta, best) + drop, -sign * theta * score
 	}
-	return math.Exp(sign * findRoot(excess, scaled(best), scaled(limit), scaled(guess)))
+	x, converged := findRoot(excess, scaled(best), scaled(limit), scaled(guess))
+	return math.Exp(sign * x), converged
 }
 
-// homophilyPValue tests θ = 1 by referring 2(ℓ(θ̂) − ℓ(1))/δ to ½χ²₀ + ½χ²₁.
-func (l likelihood) homophilyPValue(theta, dispersion float64) float64 {
-	if theta == 1 {
-		return 1
+// homophilyPValue tests θ = 1 by referring the root of 2(ℓ(θ̂) − ℓ(1))/δ to one
+// tail of Student's t. It is nil if θ has no value.
+func (l likelihood) homophilyPValue(theta Estimate, spread dispersion) *float64 {
+	switch {
+	case theta.Value == nil:
+		return nil
+	case *theta.Value == 1:
+		return new(1.0)
 	}
-	return distuv.UnitNormal.CDF(-math.Sqrt(max(0, 2*l.gain(theta, 1)/dispersion)))
+	return new(spread.tail(math.Sqrt(max(0, 2*l.gain(*theta.Value, 1)/spread.factor))))
 }

@@ -39,12 +39,17 @@ func literalHistory(graph *kpa.Graph) (edges literalEdges) {
 		gained := map[uint16]float64{}
 		for ; to < len(graph.Edges) && graph.Times[to] == graph.Times[from]; to++ {
 			source, target := groupsOf(graph, graph.Edges[to])
-			gained[source]++
+			if !graph.Directed {
+				gained[source]++
+			}
 			gained[target]++
 		}
 		for _, edge := range graph.Edges[from:to] {
 			source, target := groupsOf(graph, edge)
 			share := (degree[source] + gained[source]/2) / float64(len(active)+2*from+(to-from)-1)
+			if graph.Directed {
+				share = (degree[source] + (gained[source]+1)/2) / (float64(len(active)+from) + float64(to-from-1)/2)
+			}
 			edges = append(edges, literalEdge{source != target, 1 - share})
 		}
 		for group, ends := range gained {

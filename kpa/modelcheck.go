@@ -135,3 +135,12 @@ func tailExponent(histogram []DegreeCount, nodes int64) *float64 {
 	}
 	return new(1 + shape)
 }
+
+// diversity is 1 − Σ share², the chance that two draws fall in different groups.
+func diversity(counts []int64) (chance float64) {
+	total := bulk.Sum(counts)
+	for _, count := range counts {
+		chance += float64(count) * float64(total-count)
+	}
+	return chance / (float64(total) * float64(total))
+}

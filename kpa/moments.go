@@ -56,13 +56,14 @@ func newOddsGrid(edges int64) oddsGrid {
 // It reuses the room in clusters.
 func (g oddsGrid) likelihood(edges int64, bins []oddsBin, clusters []oddsCluster) likelihood {
 	clusters = clusters[:0]
+	lastPlace := math.Ldexp(1, g.coarsening-fixedPoint)
 	for i := range bins {
 		bin := &bins[i]
 		start := uint64(g.first+bin.index) << binShift
 		cluster := oddsCluster{odds: math.Float64frombits(start | 1<<(binShift-1))}
-		unit := (cluster.odds - math.Float64frombits(start)) * float64(int64(1)<<g.coarsening)
+		unit := cluster.odds - math.Float64frombits(start)
 		cluster.powers[0] = float64(bin.sums[0])
-		for j, scale := 1, unit/(1<<fixedPoint); j < momentOrders; j, scale = j+1, scale*unit {
+		for j, scale := 1, unit*lastPlace; j < momentOrders; j, scale = j+1, scale*unit {
 			cluster.powers[j] = float64(bin.sums[j]) * scale
 		}
 		clusters = append(clusters, cluster)
@@ -84,9 +85,9 @@ func (g oddsGrid) newPool() oddsPool {
 }
 
 func (p *oddsPool) addTerms(terms []oddsTerm) {
-	shift := uint(binShift-1-fixedPoint+p.coarsening) & 63
+	shift := uint(binShift - 1 - fixedPoint)
 	center := int64(1)<<(binShift-1) - int64(1)<<(shift-1) // less half a step, to round
-	first, bins := p.first, p.sums
+	first, bins, coarsening := p.first, p.sums, uint(p.coarsening)&63
 	for _, term := range terms {
 		code := math.Float64bits(term.odds)
 		index := int(code>>binShift) - first
@@ -98,6 +99,10 @@ func (p *oddsPool) addTerms(terms []oddsTerm) {
 		x2 := x * x >> fixedPoint
 		x4 := x2 * x2 >> fixedPoint
 		x3, x5 := x2*x>>fixedPoint, x4*x>>fixedPoint
+		if coarsening > 0 {
+			round := func(power int64) int64 { return (power + 1<<(coarsening-1)) >> coarsening }
+			x, x2, x3, x4, x5 = round(x), round(x2), round(x3), round(x4), round(x5)
+		}
 		if n := term.edges; n != 1 {
 			x, x2, x3, x4, x5 = n*x, n*x2, n*x3, n*x4, n*x5
 		}

@@ -20,13 +20,9 @@ type pairTable struct {
 	concentration float64
 }
 
-// newPairTable fits a table to the edges in mixing, at least one. The θ given
-// rests on total degree, so for a directed graph it is refitted on in-degree.
-func newPairTable(directed bool, mixing [][]int64, degrees []int64, theta Estimate, dispersion float64) *pairTable {
+// newPairTable fits a table to the edges in mixing, at least one.
+func newPairTable(directed bool, mixing [][]int64, degrees []int64, theta Estimate) *pairTable {
 	t := &pairTable{links: linksOf(directed, mixing), theta: theta}
-	if directed {
-		t.theta = shareLikelihood(mixing, degrees).estimate(dispersion)
-	}
 	total := float64(bulk.Sum(degrees))
 	for k, row := range t.links {
 		t.sent, t.popular = append(t.sent, bulk.Sum(row)), append(t.popular, float64(degrees[k])/total)

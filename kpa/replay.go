@@ -34,10 +34,11 @@ func (c *endCounter) count(tl *network.Timeline, from, to int) {
 	}
 }
 
-// drain adds sign times the counts to degrees, and returns the edges counted.
-func (c *endCounter) drain(degrees []int64, sign int64) (edges int64) {
+// drain adds the counts to degrees, so much for each source and each target, and
+// returns the edges counted.
+func (c *endCounter) drain(degrees []int64, perSource, perTarget int64) (edges int64) {
 	for k := range degrees {
-		degrees[k] += sign * (c.sources[k] + c.targets[k])
+		degrees[k] += perSource*c.sources[k] + perTarget*c.targets[k]
 		edges += c.sources[k]
 		c.sources[k], c.targets[k] = 0, 0
 	}
@@ -49,6 +50,10 @@ func (c *endCounter) drain(degrees []int64, sign int64) (edges int64) {
 // degree before them and ΔD_k what they add, the group's share is
 //
 //	P = (D_k + ΔD_k/2) / (K + D + m − 1).
+//
+// In a directed graph the degrees are in-degrees, and
+//
+//	P = (D_k + (ΔD_k + 1)/2) / (K + D + (m − 1)/2).
 //
 // A replay belongs to one goroutine.
 type replay struct {
@@ -116,7 +121,7 @@ func (r *replay) appendBins(bins []oddsBin, from, to boundary) []oddsBin {
 
 func (r *replay) restore(index int) {
 	point := &r.checkpoints[index]
-	r.row, r.total = point.row, r.activeGroups+2*(r.unscored+point.edges)
+	r.row, r.total = point.row, r.activeGroups+r.endsPerEdge()*(r.unscored+point.edges)
 	copy(r.degrees[:], point.degrees)
 }
 
@@ -133,7 +138,7 @@ func (r *replay) seek(row int) {
 		sign = -1
 	}
 	r.gained.count(r.timeline, min(row, r.row), max(row, r.row))
-	r.total += 2 * sign * r.gained.drain(r.degrees[:len(r.summary.Groups)], sign)
+	r.total += r.endsPerEdge() * sign * r.gained.drain(r.degrees[:len(r.summary.Groups)], sign*r.sourceGain, sign)
 	r.row = row
 }
 
@@ -161,6 +166,7 @@ func (r *replay) readUntied(to int) {
 	targets := r.timeline.Target[r.row:to][:len(sources)]
 	nextTimes := r.timeline.Times[r.row+1 : to+1][:len(sources)]
 	now, total, waiting := r.timeline.Times[r.row], r.total, uint(r.waiting)
+	sourceGain, perEdge := r.sourceGain, r.endsPerEdge()
 	for i, source := range sources {
 		if nextTimes[i] == now {
 			break
@@ -168,13 +174,13 @@ func (r *replay) readUntied(to int) {
 		now = nextTimes[i]
 		target := targets[i]
 		degree := r.degrees[source%groupSlots] + 1
-		r.degrees[source%groupSlots] = degree
+		r.degrees[source%groupSlots] += sourceGain
 		r.degrees[target%groupSlots]++
 		r.terms[waiting%uint(len(r.terms))] = oddsTerm{float64(degree) / float64(total-degree), 1}
 		waiting += uint(bulk.OneIf(source == target))
-		total += 2
+		total += perEdge
 	}
-	r.row += int(total-r.total) / 2
+	r.row += int((total - r.total) / perEdge)
 	r.total, r.waiting = total, int(waiting)
 }
 
@@ -193,19 +199,25 @@ func (r *replay) readTies(to int) {
 		for ; end < to && times[end] == times[from]; end++ {
 			r.before[uint(end)%groupSlots] = r.degrees[sources[end]%groupSlots]
 		}
-		var tied int64
-		for row := from; row < end; row++ {
-			edges := tl.EdgesOf(row)
-			r.degrees[sources[row]%groupSlots] += edges
-			r.degrees[targets[row]%groupSlots] += edges
-			tied += edges
-		}
+		tied := r.addRows(from, end)
 		for row := from; row < end; row++ {
 			same := tl.EdgesOf(row) * bulk.OneIf(sources[row] == targets[row])
 			r.addTerm(r.before[uint(row)%groupSlots]+r.degrees[sources[row]%groupSlots], tied, same)
 		}
-		r.row, r.total = end, r.total+2*tied
+		r.row, r.total = end, r.total+r.endsPerEdge()*tied
 	}
+}
+
+// addRows adds a few rows to the degrees, and returns their edges.
+func (r *replay) addRows(from, to int) (added int64) {
+	tl := r.timeline
+	for row := from; row < to; row++ {
+		edges := tl.EdgesOf(row)
+		r.degrees[tl.Source[row]%groupSlots] += edges * r.sourceGain
+		r.degrees[tl.Target[row]%groupSlots] += edges
+		added += edges
+	}
+	return added
 }
 
 // readLongTie reads the rows of one timestamp, which end at to.
@@ -223,18 +235,24 @@ func (r *replay) readLongTie(to int) {
 	}
 	degrees := r.degrees[:len(r.summary.Groups)]
 	copy(r.before[:], degrees)
-	r.gained.drain(degrees, 1)
+	r.gained.drain(degrees, r.sourceGain, 1)
 	for k, after := range degrees {
 		r.addTerm(r.before[k]+after, tied, r.same[k])
 		r.same[k] = 0
 	}
-	r.row, r.total = to, r.total+2*tied
+	r.row, r.total = to, r.total+r.endsPerEdge()*tied
 }
 
 // addTerm notes some same-group edges, perhaps none, among the tied edges of a
-// timestamp. doubleDegree is their group's degree before it plus that after it.
+// timestamp.
 func (r *replay) addTerm(doubleDegree, tied, same int64) {
-	odds := float64(doubleDegree) / float64(2*(r.total+tied-1)-doubleDegree)
-	r.terms[uint(r.waiting)%uint(len(r.terms))] = oddsTerm{odds, same}
+	r.terms[uint(r.waiting)%uint(len(r.terms))] = oddsTerm{r.odds(doubleDegree, r.total, tied), same}
 	r.waiting += int(bulk.OneIf(same > 0))
+}
+
+// odds is P/(1 − P) at a timestamp with some tied edges. doubleDegree is the
+// group's degree before it plus that after it, and total is K + D.
+func (r *replay) odds(doubleDegree, total, tied int64) float64 {
+	own := doubleDegree + 1 - r.sourceGain
+	return float64(own) / float64(2*total+r.endsPerEdge()*(tied-1)-own)
 }

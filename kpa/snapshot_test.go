@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
 	"github.com/kindred/kindred/internal/count"
@@ -34,44 +36,78 @@ func TestSnapshotMatchesALiteralFit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		graph := drawHistory(t, 4, 30, 500)
 		fit := kpa.FitSnapshot(summarized(t, graph))
-		shares := map[uint16]float64{}
+		active := map[uint16]bool{}
 		for _, edge := range graph.Edges {
 			source, target := groupsOf(graph, edge)
-			shares[source] += 0.5 / float64(len(graph.Edges))
-			shares[target] += 0.5 / float64(len(graph.Edges))
+			active[source], active[target] = true, true
 		}
-		if (len(shares) < 2) != (fit.Theta.Status == kpa.Undefined) {
-			t.Fatalf("%d groups give %+v", len(shares), fit.Theta)
-		} else if len(shares) < 2 {
+		if (len(active) < 2) != (fit.Theta.Status == kpa.Undefined) {
+			t.Fatalf("%d groups give %+v", len(active), fit.Theta)
+		} else if len(active) < 2 {
 			return
 		}
-		var edges literalEdges
-		for _, edge := range graph.Edges {
-			source, target := groupsOf(graph, edge)
-			edges = append(edges, literalEdge{source != target, 1 - shares[source]})
-		}
-		dispersion := 1.0
-		if theta, _ := edges.maximum(); theta > 0 {
-			nodeScores := make([]float64, len(graph.GroupOf))
-			for i, edge := range graph.Edges {
-				score, _ := edges[i : i+1].slope(theta)
-				nodeScores[edge.Source] += score
-				nodeScores[edge.Target] += score
-			}
-			var squares float64
-			for _, score := range nodeScores {
-				squares += score * score
-			}
-			_, information := edges.slope(theta)
-			dispersion = max(1, (squares-information)/information)
-		}
-		wantClose(t, "δ", &fit.Dispersion, dispersion, 1e-8)
-		wantLiteralEstimate(t, fit.Theta, edges, dispersion)
+		edges, spread := literalSnapshot(graph)
+		wantClose(t, "δ", &fit.Dispersion, spread.factor, 1e-8*spread.factor)
+		wantLiteralEstimate(t, fit.Theta, edges, spread)
 	})
 }
 
+type literalDispersion struct{ factor, freedom float64 }
+
+func (d literalDispersion) student() distuv.StudentsT {
+	return distuv.StudentsT{Sigma: 1, Nu: min(d.freedom, 1e7)}
+}
+
+// literalSnapshot scores each edge at the final shares, and each node by itself.
+func literalSnapshot(graph *kpa.Graph) (edges literalEdges, spread literalDispersion) {
+	popularity, total := map[uint16]float64{}, 0.0
+	for _, edge := range graph.Edges {
+		source, target := groupsOf(graph, edge)
+		popularity[target], total = popularity[target]+1, total+1
+		if !graph.Directed {
+			popularity[source], total = popularity[source]+1, total+1
+		}
+	}
+	for _, edge := range graph.Edges {
+		source, target := groupsOf(graph, edge)
+		edges = append(edges, literalEdge{source != target, 1 - popularity[source]/total})
+	}
+	spread = literalDispersion{1, math.Inf(1)}
+	theta, _ := edges.maximum()
+	if theta == 0 {
+		return edges, spread
+	}
+	meanReceived := map[uint16]float64{}
+	for i, edge := range graph.Edges {
+		if score, _ := edges[i : i+1].slope(theta); graph.Directed {
+			meanReceived[graph.GroupOf[edge.Target]] += score / popularity[graph.GroupOf[edge.Target]]
+		}
+	}
+	scores, informations := make([]float64, len(graph.GroupOf)), make([]float64, len(graph.GroupOf))
+	for i, edge := range graph.Edges {
+		score, _ := edges[i : i+1].slope(theta)
+		scores[edge.Source] += score
+		scores[edge.Target] += score - meanReceived[graph.GroupOf[edge.Target]]
+		for _, node := range []uint32{edge.Source, edge.Target} {
+			a := 1 - max(popularity[graph.GroupOf[node]], 0.5)/total
+			informations[node] += a / (theta * (1 - theta*a))
+		}
+	}
+	var squares, second, fourth float64
+	for node, information := range informations {
+		squares += math.Pow(scores[node]/(1-min(0.5, information/floats.Sum(informations))), 2)
+		second, fourth = second+math.Pow(information, 2), fourth+math.Pow(information, 4)
+	}
+	_, information := edges.slope(theta)
+	if factor := squares/information - 1; factor > 1+1e-9 {
+		freedom := max(1, math.Pow(factor/(factor-1)*second, 2)/fourth)
+		spread = literalDispersion{factor, freedom}
+	}
+	return edges, spread
+}
+
 // wantLiteralEstimate checks the value, the status, both errors and the interval.
-func wantLiteralEstimate(t rapid.TB, got kpa.Estimate, edges literalEdges, dispersion float64) {
+func wantLiteralEstimate(t rapid.TB, got kpa.Estimate, edges literalEdges, spread literalDispersion) {
 	t.Helper()
 	theta, peak := edges.maximum()
 	wantClose(t, "θ", got.Value, theta, 1e-10)
@@ -82,17 +118,17 @@ func wantLiteralEstimate(t rapid.TB, got kpa.Estimate, edges literalEdges, dispe
 	} else {
 		_, information := edges.slope(theta)
 		wantClose(t, "std error", got.StdError, 1/math.Sqrt(information), 1e-9)
-		wantClose(t, "robust std error", got.RobustStdError, math.Sqrt(dispersion/information), 1e-8)
+		wantClose(t, "robust std error", got.RobustStdError, math.Sqrt(spread.factor/information), 1e-7)
 	}
 	if theta == 0 {
-		dispersion = 1
+		spread = literalDispersion{1, math.Inf(1)}
 	}
 	if *got.Low < 0 || *got.Low > *got.Value || *got.High < *got.Value || *got.High > 1 {
 		t.Errorf("[%v, %v] is no interval for %v", *got.Low, *got.High, theta)
 	}
-	const quantile = 3.841458820694124
+	quantile := math.Pow(spread.student().Quantile(0.975), 2)
 	for _, limit := range []float64{*got.Low, *got.High} {
-		ratio := 2 * (peak - edges.logLikelihood(limit)) / dispersion
+		ratio := 2 * (peak - edges.logLikelihood(limit)) / spread.factor
 		if ratio > quantile+1e-5 || ratio < quantile-1e-5 && limit > 1e-12 && limit != 1 {
 			t.Errorf("the likelihood ratio at the limit %v is %v", limit, ratio)
 		}
@@ -114,7 +150,7 @@ func TestDegenerateGraphsGetAStatus(t *testing.T) {
 		{"one edge", "a1-b1@1", 0, kpa.AtBound, kpa.AtBound, kpa.Undefined, 9},
 		{"all cross", "a1-b1@1 a1-b2@2", 0, kpa.AtBound, kpa.AtBound, kpa.AtBound, 9},
 		{"all same", "a1-a2@1 b1-b1@2", 0, kpa.AtBound, kpa.AtBound, kpa.AtBound, 9},
-		{"exactly neutral", "a1-a2@1 b1-b2@1 a1-b1@1 a2-b2@1", 0, kpa.AtBound, kpa.OK, kpa.Undefined, 9},
+		{"exactly neutral", "a1-a2@1 b1-b2@1 a1-b1@1 b2-a2@1", 0, kpa.AtBound, kpa.OK, kpa.Undefined, 9},
 		{"all targets in one group", "a1-b1@1 b2-b1@2", 0, kpa.AtBound, kpa.AtBound, kpa.AtBound, 9},
 	} {
 		t.Run(test.name, func(t *testing.T) {

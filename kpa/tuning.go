@@ -87,7 +87,7 @@ func Tune(s *Summary, options TuningOptions) Tuning {
 		tuning.Edges, tuning.Theta = s.Edges(), snapshot.Theta
 		tuning.Backtest = Backtest{Status: Undefined, Reason: "the edges have no times"}
 		if snapshot.Theta.Value != nil {
-			table = newPairTable(s.Directed, s.Mixing, popularity(s.Directed, s.Mixing), snapshot.Theta, snapshot.Dispersion)
+			table = newPairTable(s.Directed, s.Mixing, popularity(s.Directed, s.Mixing), snapshot.Theta)
 		}
 	} else {
 		from := h.spanStart(options.Changes)
@@ -128,7 +128,7 @@ func (h *History) tuneSpan(from boundary, options *TuningOptions) (table *pairTa
 		testing.Go(func() { backtest = h.backtest(from, cut, span, test, options) })
 	}
 	directed := h.summary.Directed
-	table = newPairTable(directed, span, popularity(directed, h.summary.Mixing), h.newReplay().theta(from, h.end()), h.dispersion)
+	table = newPairTable(directed, span, popularity(directed, h.summary.Mixing), h.newReplay().theta(from, h.end()))
 	testing.Wait()
 	return table, backtest
 }

@@ -29,11 +29,6 @@ func newLiteralTable(graph *kpa.Graph, from, to int) literalTable {
 		table.popular[l] /= total
 	}
 	edges := literalHistory(graph)[from:to]
-	if graph.Directed {
-		for i, edge := range graph.Edges[from:to] {
-			edges[i].a = 1 - table.popular[graph.GroupOf[edge.Source]]
-		}
-	}
 	table.theta, _ = edges.maximum()
 	return table
 }

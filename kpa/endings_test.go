@@ -1,0 +1,46 @@
+package kpa_test
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/kindred/kindred/internal/network"
+	"github.com/kindred/kindred/kpa"
+)
+
+func endingsOf(same, cross []network.AgeBand) kpa.Endings {
+	return kpa.FitEndings(&kpa.Summary{Lifetimes: &network.Lifetimes{Same: same, Cross: cross}})
+}
+
+func TestEndingsByHand(t *testing.T) {
+	// Up to the age of 1, same-group links live 6 + 20 days with 4 endings, and
+	// cross-group ones 9 + 4 with 6. After it they live 40 days with 2, and 10 with 3.
+	fit := endingsOf(
+		[]network.AgeBand{{Edges: 1, Ended: 1}, {Limit: 1, Edges: 8, Ended: 3, TotalAge: 6}, {Limit: 4, Edges: 20, Ended: 2, TotalAge: 60}},
+		[]network.AgeBand{{Limit: 1, Edges: 10, Ended: 6, TotalAge: 9}, {Limit: 4, Edges: 4, Ended: 3, TotalAge: 14}},
+	)
+	const above, below = 6*2.0/3 + 3*0.8, 4*1.0/3 + 2*0.2
+	wantClose(t, "same rate", fit.SameRate, 6.0/66, 1e-15)
+	wantClose(t, "cross rate", fit.CrossRate, 9.0/23, 1e-15)
+	expectEstimate(t, "ratio", fit.Ratio, above/below, above/below*math.Sqrt((10*2.0/9+5*0.16)/(above*below)))
+}
+
+func TestEndingsWithoutEvidenceGetAStatus(t *testing.T) {
+	lasting, ending := []network.AgeBand{{Limit: 2, Edges: 5, TotalAge: 8}}, []network.AgeBand{{Limit: 2, Edges: 5, Ended: 4, TotalAge: 8}}
+	for reason, fit := range map[string]kpa.Endings{
+		"need times":         kpa.FitEndings(&kpa.Summary{}),
+		"it takes both":      endingsOf(ending, nil),
+		"for some time":      endingsOf([]network.AgeBand{{Edges: 1, Ended: 1}}, []network.AgeBand{{Edges: 1}}),
+		"no link ended":      endingsOf(lasting, lasting),
+		"no same-group link": endingsOf(lasting, ending),
+	} {
+		if fit.Ratio.Status != kpa.Undefined || !strings.Contains(fit.Ratio.Reason, reason) {
+			t.Errorf("got %+v, want a reason with %q", fit.Ratio, reason)
+		}
+	}
+	// Wilson's limit for 0 hits in 4 trials has the odds 1.96²/4.
+	none := endingsOf(ending, lasting).Ratio
+	wantClose(t, "ratio", none.Value, 0, 0)
+	wantClose(t, "its upper limit", none.High, 3.841458820694124/4, 1e-12)
+}

@@ -1,0 +1,33 @@
+package kpa
+
+import (
+	"math"
+	"slices"
+	"testing"
+)
+
+func TestSubsetsAddUpToTheWholeHistory(t *testing.T) {
+	for _, directed := range []bool{false, true} {
+		graph, err := KPA{Edges: 3000, Theta: 0.5, Q: 0.3, P: []float64{0.6, 0.3, 0.1}}.Simulate(1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		graph.Directed = directed
+		for i := range graph.Times {
+			graph.Times[i] /= Tick(1 + i/1000*20)
+		}
+		slices.Sort(graph.Times)
+		summary, err := Summarize(graph)
+		if err != nil {
+			t.Fatal(err)
+		}
+		h := NewHistory(summary)
+		want, _ := h.newReplay().likelihood(h.start(), h.end()).slope(0.3)
+		parts, edges := h.subsetLikelihoods(2, func(row int) int { return row % 2 })
+		even, _ := parts[0].slope(0.3)
+		odd, _ := parts[1].slope(0.3)
+		if math.Abs(even+odd-want) > 1e-8 || edges[0] != 1500 || edges[1] != 1500 {
+			t.Errorf("directed %v: scores %v + %v on %v edges, want %v", directed, even, odd, edges, want)
+		}
+	}
+}

@@ -42,8 +42,12 @@ func (a *analysis) fitHistory(context.Context) error {
 	return nil
 }
 
-func (a *analysis) findChanges(context.Context) error {
-	a.result.ChangePoint = new(a.history.ChangePoints(a.settings.History.MinEdges))
+func (a *analysis) findChanges(ctx context.Context) error {
+	points, err := a.history.ChangePointsContext(ctx, a.settings.History.MinEdges)
+	if err != nil {
+		return err
+	}
+	a.result.ChangePoint = &points
 	return nil
 }
 

@@ -3,7 +3,6 @@ package connectors
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,41 +19,6 @@ const Absent = -1
 
 // Has reports whether a column has the role.
 func (l Layout) Has(role schemas.Role) bool { return l[role] != Absent }
-
-// usualNames lists, for each role, the header names that need no setting, in
-// the form that plainName gives.
-var usualNames = [schemas.UsualRoles][]string{
-	schemas.Source: {
-		"src", "source", "from", "followerid", "follower", "srcid", "sourceid", "fromid", "fromnodeid",
-		"fromnode", "sourcenode", "fromuser", "fromuserid", "sender", "senderid", "u", "node1", "id1", "user1",
-	},
-	schemas.Target: {
-		"dst", "target", "to", "followeeid", "followee", "followedid", "followingid", "dest", "destination", "dstid",
-		"targetid", "toid", "tonodeid", "tonode", "targetnode", "touser", "touserid", "receiver", "receiverid",
-		"recipient", "recipientid", "v", "node2", "id2", "user2",
-	},
-	schemas.SourceGroup: {"sourcegroup", "srcgroup", "sourcelabel", "srclabel"},
-	schemas.TargetGroup: {"targetgroup", "dstgroup", "targetlabel", "dstlabel"},
-	schemas.ID:          {"id", "node", "nodeid", "userid", "user", "vertex", "u"},
-	schemas.Group:       {"group", "label", "grp", "groupname", "class", "category", "community"},
-	schemas.Time:        {"ts", "time", "timestamp", "createdat", "created", "date", "datetime"},
-}
-
-var separators = strings.NewReplacer("_", "", "-", "", " ", "", ".", "")
-
-func plainName(name string) string { return separators.Replace(strings.ToLower(name)) }
-
-// IsUsualName reports whether a header name is one that Kindred knows.
-func IsUsualName(name string) bool {
-	plain := plainName(name)
-	return slices.ContainsFunc(usualNames[:], func(names []string) bool { return slices.Contains(names, plain) })
-}
-
-// SameColumn reports whether two files' names for a role's column mean the same.
-func SameColumn(role schemas.Role, a, b string) bool {
-	a, b = plainName(a), plainName(b)
-	return a == b || role < schemas.UsualRoles && slices.Contains(usualNames[role], a) && slices.Contains(usualNames[role], b)
-}
 
 // Columns are those of one file or table.
 type Columns struct {
@@ -116,16 +80,12 @@ func (r *Request) Choose(name string, columns Columns) (Layout, schemas.SourceRe
 			report.Unused = append(report.Unused, columns.Name(column))
 		}
 	}
-	if i := slices.IndexFunc(report.Unused, timeLike.MatchString); i >= 0 && r.Of == OfEdges && r.Fields[schemas.Time].Column == "" && !layout.Has(schemas.Time) {
+	if i := slices.IndexFunc(report.Unused, isTimeLike); i >= 0 && r.Of == OfEdges && r.Fields[schemas.Time].Column == "" && !layout.Has(schemas.Time) {
 		report.Notes = append(report.Notes, fmt.Sprintf("No times were read. If the column %.80q holds them, name it with --time or edges.time.", report.Unused[i]))
 	}
 	report.Unused = abridge(report.Unused)
 	return layout, report, nil
 }
-
-// timeLike matches names such as followed_at and eventTime, which are too loose
-// to choose a column by.
-var timeLike = regexp.MustCompile(`(?i:time|(^|[_ ])date|date$|since|year|^day$|[_ ](at|on|ts)$)|[a-z]At$`)
 
 // ChooseLabelList is Choose for nodes that come as a lone column of labels. The
 // source numbers the rows to give the ids, so both roles have that column.
@@ -184,14 +144,14 @@ func (r *Request) choose(columns Columns) (layout Layout, err error) {
 			}
 		}
 	}
-	if r.Of == OfNodes && !r.LabelsElsewhere && !layout.Has(schemas.ID) && !layout.Has(schemas.Group) && !slices.Contains(layout, 0) && columns.hasLabelFirst() {
-		layout[schemas.Group] = 0
-	}
 	if layout.Has(schemas.SourceGroup) != layout.Has(schemas.TargetGroup) {
 		if r.Names(schemas.SourceGroup) || r.Names(schemas.TargetGroup) {
 			return layout, fmt.Errorf("set both %s and %s", schemas.SourceGroup, schemas.TargetGroup)
 		}
 		layout[schemas.SourceGroup], layout[schemas.TargetGroup] = Absent, Absent
+	}
+	if len(columns.Names) == 2 && isReversed(r.Of, columns.Names[0], columns.Names[1]) {
+		slices.Reverse(required)
 	}
 	return layout, columns.fillByPosition(layout, required)
 }
@@ -259,18 +219,6 @@ func (c Columns) matching(match func(column int, name string) bool) (matches []i
 		}
 	}
 	return matches
-}
-
-// These names are too common to choose a column by, but they settle the order
-// of two.
-var (
-	likelyIDs    = strings.Fields("name username screenname handle login email account accountid uid uuid member memberid person personid")
-	likelyGroups = strings.Fields("country region city gender sex party department team language type segment cohort")
-)
-
-// hasLabelFirst reports whether a table of two columns is like "country,name".
-func (c Columns) hasLabelFirst() bool {
-	return len(c.Names) == 2 && slices.Contains(likelyGroups, plainName(c.Names[0])) && slices.Contains(likelyIDs, plainName(c.Names[1]))
 }
 
 // fillByPosition gives the required roles the first free columns, where nothing

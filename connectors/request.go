@@ -21,6 +21,8 @@ type Request struct {
 	// SkipTimes leaves the edges' times undecoded, though their column is still chosen.
 	SkipTimes bool
 	Times     TimeRules
+	// Directed is the setting edges.directed.
+	Directed *bool
 }
 
 // Field is a column that a source is asked for.
@@ -52,6 +54,7 @@ const (
 func NewRequest(of string, source config.Source) Request {
 	kinds := [schemas.UsualRoles]schemas.Kind{
 		schemas.SourceGroup: schemas.Labels, schemas.TargetGroup: schemas.Labels, schemas.Group: schemas.Labels, schemas.Time: schemas.Times,
+		schemas.Sign: schemas.Labels, schemas.UnusedWeight: schemas.Labels, schemas.EdgeType: schemas.Labels,
 	}
 	request := Request{Source: source, Of: of}
 	for role, kind := range kinds {
@@ -68,6 +71,7 @@ func EdgeRequest(settings *config.Config) Request {
 	request.Fields[schemas.SourceGroup].Column, request.Fields[schemas.TargetGroup].Column = edges.SourceGroup, edges.TargetGroup
 	request.Fields[schemas.Time].Column = edges.Time
 	request.LabelsElsewhere = settings.Nodes.From != ""
+	request.Directed = edges.Directed
 	request.Times = TimeRules{Unit: edges.TimeUnit.Duration(), Format: edges.TimeFormat, Zone: settings.Timezone.Location}
 	return request
 }

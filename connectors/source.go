@@ -37,6 +37,10 @@ type Info struct {
 	Rows int64
 	// Bipartite is set if sources and targets are separate id spaces.
 	Bipartite bool
+	// Direction is what a file declares outright. See [Info.IsDirected].
+	Direction Direction
+	// Dates names the columns that are known to hold dates.
+	Dates []string
 	// Companion locates the label file that came with the edges, if any.
 	Companion *config.Source
 }

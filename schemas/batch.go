@@ -21,6 +21,12 @@ const (
 	ID
 	Group
 	Time
+	// Sign says whether a row makes a link or ends it, in a source that declares such rows.
+	Sign
+	// UnusedWeight and EdgeType are read only to be checked: the first for zeros,
+	// the second for one direction throughout.
+	UnusedWeight
+	EdgeType
 	// UsualRoles is their number.
 	UsualRoles
 )
@@ -39,7 +45,7 @@ const (
 func (r Role) String() string {
 	return [UsualRoles]string{
 		"edges.source", "edges.target", "edges.source_group", "edges.target_group",
-		"nodes.id", "nodes.group", "edges.time",
+		"nodes.id", "nodes.group", "edges.time", "the sign", "edges.weight", "edges.directed",
 	}[r]
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/kindred/kindred/config"
@@ -12,10 +11,7 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-var (
-	matrixBanner  = regexp.MustCompile(`(?i)^[%#]+\s*MatrixMarket`)
-	bipartiteMark = regexp.MustCompile(`^[%#]+\s*bip(\s|$)`)
-)
+var matrixBanner = regexp.MustCompile(`(?i)^[%#]+\s*MatrixMarket.*`)
 
 // A matrixSize is the size line of a Matrix Market file.
 type matrixSize struct {
@@ -25,13 +21,14 @@ type matrixSize struct {
 	line    int64
 }
 
-func (h *head) findComment(pattern *regexp.Regexp) (string, bool) {
+// findComment returns the submatches in the first comment that matches, or nil.
+func (h *head) findComment(pattern *regexp.Regexp) []string {
 	for _, comment := range h.comments {
-		if pattern.MatchString(comment.text) {
-			return comment.text, true
+		if found := pattern.FindStringSubmatch(comment.text); found != nil {
+			return found
 		}
 	}
-	return "", false
+	return nil
 }
 
 // isMatrix reports whether a file is in the Matrix Market format.
@@ -39,12 +36,15 @@ func isMatrix(request *connectors.Request, path string, h *head) (bool, error) {
 	if request.Of != connectors.OfEdges || request.Format != "" && request.Format != config.Matrix {
 		return false, nil
 	}
-	banner, found := h.findComment(matrixBanner)
-	if slices.Contains(strings.Fields(strings.ToLower(banner)), "array") {
+	banner := strings.ToLower(strings.Join(h.findComment(matrixBanner), ""))
+	switch isTriangle := strings.Contains(banner, "symmetric") || strings.Contains(banner, "hermitian"); {
+	case strings.Contains(banner, "array"):
 		return false, errors.New("this is a dense Matrix Market array; only the coordinate form lists edges")
+	case isTriangle && request.Directed != nil && *request.Directed:
+		return false, errors.New("a symmetric matrix lists one triangle, whose entries have no direction; remove edges.directed")
 	}
 	_, extension := splitExtension(path)
-	return found || extension == ".mtx" || request.Format == config.Matrix, nil
+	return banner != "" || extension == ".mtx" || request.Format == config.Matrix, nil
 }
 
 // findSize returns the size line, or nil if the first record is an entry. One
@@ -82,9 +82,9 @@ func findSize(rows []record) *matrixSize {
 func (m *matrixSize) checkIndexes(indexes *schemas.Column, column int) (good int, err error) {
 	if column < len(m.extent) {
 		for row, index := range indexes.Cells {
-			if index > m.extent[column] {
+			if index == 0 || index > m.extent[column] {
 				id := fmt.Sprintf("%q", indexes.String(row))
-				return row, schemas.Quoting(id, fmt.Errorf("%s is outside the %d × %d matrix that line %d declares; if that line is an edge, set edges.header: false",
+				return row, schemas.Quoting(id, fmt.Errorf("%s is outside the %d × %d matrix that line %d declares, whose indexes start at 1; if that line is an edge, set edges.header: false",
 					id, m.extent[0], m.extent[1], m.line))
 			}
 		}

@@ -164,6 +164,8 @@ func (p *parser) finishColumn(role schemas.Role, column *schemas.Column) (good i
 	case kind == schemas.Times:
 		p.times[role].Reset()
 		return p.times[role].Cells(column)
+	case role == schemas.EdgeType:
+		return table.checkEdgeTypes(column)
 	case role == schemas.ID && table.numbered:
 		for row := range column.Cells {
 			column.Cells[row] = schemas.Cell(p.batch.Origin.Position(row) - table.firstLine + 1)

@@ -58,6 +58,7 @@ func openAtPace(ctx context.Context, request connectors.Request, listing locatio
 // describe takes the source's form from its first file.
 func (s *source) describe() {
 	s.info.Report, s.info.Layout, s.info.Bipartite = s.first.report, s.first.layout, s.first.bipartite
+	s.info.Direction = s.first.direction
 	if len(s.files) > 1 {
 		s.info.Report.Name = s.request.From
 		s.info.Report.Format = fmt.Sprintf("%d files, %s", len(s.files), s.info.Report.Format)

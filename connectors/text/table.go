@@ -44,6 +44,7 @@ type table struct {
 	// splitsTimes is set if a blank parts each time into a date and a clock.
 	splitsTimes bool
 	bipartite   bool
+	direction   connectors.Direction
 	size        *matrixSize
 
 	// rows and skipped count the lines that were parsed, as rows or not.
@@ -97,20 +98,19 @@ func (t *table) survey(request *connectors.Request, path string, h *head, first 
 	if err != nil {
 		return t.errorAt(1, err)
 	}
-	_, t.bipartite = h.findComment(bipartiteMark)
 
 	var above *record
 	if matrix && (request.Header == nil || *request.Header) {
 		t.size = findSize(rows)
 	}
 	if t.size != nil {
-		t.bipartite = t.bipartite || t.size.extent[0] != t.size.extent[1]
+		t.bipartite = t.size.extent[0] != t.size.extent[1]
 		above, rows = &rows[0], rows[1:]
 		t.measure(request, append(slices.Clip(rows), record{fields: []string{"", ""}}))
 	} else if above, rows, err = t.takeHeader(judge, h, rows, first); err != nil {
 		return err
 	}
-	if err := t.chooseColumns(request, rows, first); err != nil {
+	if err := t.chooseColumns(request, h, rows, first); err != nil {
 		return err
 	}
 	t.describe(request, matrix, above != nil && t.size == nil)
@@ -187,7 +187,7 @@ var (
 	clockField = regexp.MustCompile(`^\d\d?:\d\d`)
 )
 
-func (t *table) chooseColumns(request *connectors.Request, rows []record, first *table) (err error) {
+func (t *table) chooseColumns(request *connectors.Request, h *head, rows []record, first *table) (err error) {
 	// A first row that is cut short, or is a title, must not pass for the width.
 	if len(rows) > 1 && t.width == 1 && rows[1].filled() > 1 {
 		return t.errorAt(t.widthLine, fmt.Errorf("the row has 1 field where line %d has %d; if it is a title, remove it or start it with #", rows[1].line, len(rows[1].fields)))
@@ -207,6 +207,9 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, first 
 		return err
 	}
 	t.report.Notes = append(t.report.Notes, notes...)
+	if t.of == connectors.OfEdges {
+		t.readDeclarations(request, h, rows)
+	}
 	if column := t.layout[schemas.Time]; t.dialect.delimiter == blanks && column >= 0 && column+1 < t.columns.Count && len(rows) > 0 &&
 		every(rows[:1], column, dateField.MatchString) && every(rows[:1], column+1, clockField.MatchString) {
 		t.splitsTimes = true

@@ -27,10 +27,8 @@ func (s *sources) open(ctx context.Context, plan *reduce.Plan, stdin io.Reader) 
 		return err
 	}
 	info, nodes := s.edges.Info(), plan.Settings.Nodes
-	if !info.Layout.Has(schemas.Time) {
-		if err := plan.CheckUntimed(); err != nil {
-			return err
-		}
+	if err := plan.Settle(info); err != nil {
+		return err
 	}
 	if nodes.From == "" && info.Companion != nil && !info.Layout.Has(schemas.SourceGroup) {
 		nodes.From = info.Companion.From

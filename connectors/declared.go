@@ -1,0 +1,47 @@
+package connectors
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kindred/kindred/schemas"
+)
+
+// Direction is what a source says of its edges.
+type Direction uint8
+
+// The directions.
+const (
+	Undeclared Direction = iota
+	Directed
+	Undirected
+)
+
+// IsDirected reports whether the source declares a direction or, where it is
+// silent, names its ends as in follower and followee.
+func (i *Info) IsDirected() bool {
+	return i.Direction == Directed || i.Direction == Undeclared && slices.ContainsFunc(i.Report.Columns, func(use schemas.ColumnUse) bool {
+		isEnd := use.Setting == schemas.Source.String() || use.Setting == schemas.Target.String()
+		return isEnd && hasWord(use.Column, slices.Concat(senderWords, receiverWords))
+	})
+}
+
+// UnusedTime names an unused column that may hold the edges' times, or is "".
+func (i *Info) UnusedTime() string {
+	for _, name := range i.Report.Unused {
+		if slices.Contains(i.Dates, name) || isTimeLike(name) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Deletes reads a row of the column [schemas.Sign]: −1 ends a link, and +1 makes one.
+func Deletes(signs *schemas.Column, row int) (bool, error) {
+	switch sign := signs.String(row); sign {
+	case "1", "+1", "-1":
+		return sign == "-1", nil
+	default:
+		return false, fmt.Errorf("the file is dynamic, so its third column must be +1 or -1, not %.20q", sign)
+	}
+}

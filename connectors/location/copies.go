@@ -24,6 +24,14 @@ var (
 // by its name or its bytes, so that rows would count twice. hasRows is asked of
 // a file with the bytes of another, since the empty parts of an export are all alike.
 func RefuseCopies(ctx context.Context, files []File, hasRows func(File) bool) error {
+	return RefuseCopiesBy(files, func(file File, length int64) (string, error) { return file.hash(ctx, length) }, hasRows)
+}
+
+// StartHash gives equal texts for files that start with the same length bytes.
+type StartHash func(file File, length int64) (string, error)
+
+// RefuseCopiesBy is [RefuseCopies] for files that another program reads.
+func RefuseCopiesBy(files []File, hash StartHash, hasRows func(File) bool) error {
 	if len(files) == 1 {
 		return nil
 	}
@@ -50,8 +58,8 @@ func RefuseCopies(ctx context.Context, files []File, hasRows func(File) bool) er
 		}
 	}
 	for _, key := range order {
-		for _, alike := range sameBytes(ctx, shapes[key], min(key.size, 4<<10)) {
-			for _, same := range sameBytes(ctx, alike, key.size) {
+		for _, alike := range sameBytes(hash, shapes[key], min(key.size, 4<<10)) {
+			for _, same := range sameBytes(hash, alike, key.size) {
 				if hasRows(same[0]) {
 					return fmt.Errorf("%s has the same bytes as %s, so its rows would count twice"+advice, same[1].Path, same[0].Path)
 				}
@@ -63,11 +71,11 @@ func RefuseCopies(ctx context.Context, files []File, hasRows func(File) bool) er
 
 // sameBytes returns the sets of several files that start with the same length
 // bytes. A file that cannot be read is left for its reader to report.
-func sameBytes(ctx context.Context, files []File, length int64) (sets [][]File) {
+func sameBytes(startHash StartHash, files []File, length int64) (sets [][]File) {
 	var order []string
 	byHash := map[string][]File{}
 	for _, file := range files {
-		if hash, err := file.hash(ctx, length); err == nil {
+		if hash, err := startHash(file, length); err == nil {
 			if byHash[hash] = append(byHash[hash], file); len(byHash[hash]) == 2 {
 				order = append(order, hash)
 			}

@@ -39,10 +39,12 @@ func allocate[Message any](field **Message) *Message {
 	return *field
 }
 
-// choose sets one of a message's alternatives to an empty message.
-func choose(message proto.Message, alternative protoreflect.Name) {
-	fields := message.ProtoReflect()
-	fields.Mutable(fields.Descriptor().Fields().ByName(alternative))
+// choose picks one of a message's alternatives, then one of that one's, and so on.
+func choose(message proto.Message, alternatives ...protoreflect.Name) {
+	chosen := message.ProtoReflect()
+	for _, name := range alternatives {
+		chosen = chosen.Mutable(chosen.Descriptor().Fields().ByName(name)).Message()
+	}
 }
 
 func (s *session) call(ctx context.Context, method string, request, response proto.Message) error {
@@ -53,8 +55,7 @@ func (s *session) call(ctx context.Context, method string, request, response pro
 func (s *session) execute(ctx context.Context, sql string, each func(arrow []byte) error) error {
 	request, response := streamedMessagesOf(service.ExecutePlan)
 	request.SessionId, allocate(&request.UserContext).UserId, request.ClientType = s.id, s.address.user, new(clientType)
-	choose(allocate(&request.Plan), "root")
-	choose(request.Plan.GetRoot(), "sql")
+	choose(allocate(&request.Plan), "root", "sql")
 	request.Plan.GetRoot().GetSql().Query = sql
 
 	ctx, hangUp := context.WithCancel(metadata.NewOutgoingContext(ctx, s.address.headers))
@@ -79,6 +80,15 @@ func (s *session) execute(ctx context.Context, sql string, each func(arrow []byt
 			}
 		}
 	}
+}
+
+func (s *session) InputFiles(ctx context.Context, sql string) ([]string, error) {
+	request, response := messagesOf(service.AnalyzePlan)
+	request.SessionId, allocate(&request.UserContext).UserId = s.id, s.address.user
+	choose(request, "input_files", "plan", "root", "sql")
+	request.GetInputFiles().Plan.GetRoot().GetSql().Query = sql
+	err := s.call(ctx, "AnalyzePlan", request, response)
+	return response.GetInputFiles().GetFiles(), s.explain(ctx, err)
 }
 
 // configure changes a setting of the session, without a statement that Spark would log.

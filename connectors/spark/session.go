@@ -27,6 +27,8 @@ type Session interface {
 	// RunWithSecret runs a statement in which [Secret] stands for a text that must
 	// be in no log or error.
 	RunWithSecret(ctx context.Context, sql, secret string) error
+	// InputFiles lists the URIs of the files that a query would read.
+	InputFiles(ctx context.Context, sql string) ([]string, error)
 	// Close ends the session. Cached tables outlive it: drop them first.
 	Close() error
 }

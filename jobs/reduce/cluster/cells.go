@@ -13,7 +13,7 @@ import (
 // edgeRows is the one scan of the edges.
 func (e *Engine) edgeRows() view {
 	selected := []string{e.id(e.edges, schemas.Source) + " AS src", e.id(e.edges, schemas.Target) + " AS dst"}
-	if e.edges.layout.Has(schemas.SourceGroup) {
+	if e.edges.Layout.Has(schemas.SourceGroup) {
 		selected = append(selected,
 			e.edges.spelling(schemas.SourceGroup)+" AS source_spelling", e.edges.spelling(schemas.TargetGroup)+" AS target_spelling")
 	}
@@ -30,12 +30,12 @@ func (e *Engine) id(t *table, role schemas.Role) string {
 		(e.nodes == nil || e.nodes.column(schemas.ID).isInteger()) {
 		return "bigint(" + t.ref(role) + ")"
 	}
-	if !t.delimited {
-		return "nullif(" + t.text(role) + ", '')"
+	if t.text == nil {
+		return "nullif(" + t.asText(role) + ", '')"
 	}
 	// Most ids end at the first test. pandas writes 7.0 for 7, but a number with
 	// an exponent, or past 2^53, may have lost digits.
-	text := t.text(role)
+	text := t.asText(role)
 	return fmt.Sprintf(`CASE WHEN %[1]s NOT RLIKE r'[^0-9A-Za-z_-]' THEN nullif(%[1]s, '')
     WHEN %[2]s RLIKE r'^(0|[1-9]\d{0,15})\.0$' AND double(%[2]s) < %[3]d THEN substring_index(%[2]s, '.', 1)
     WHEN %[2]s RLIKE r'^([1-9]\d{15,18}\.0|\d(\.\d+)?[eE]\+\d\d?|#(N/A|REF!|VALUE!|NAME\?|NUM!|DIV/0!|NULL!))$' THEN %[4]s
@@ -48,7 +48,7 @@ func (e *Engine) id(t *table, role schemas.Role) string {
 // likeness of NA, if most ids are numbers.
 func (e *Engine) idsQuery(t *table) string {
 	columns := "count_if(@ IS NULL), string(NULL), string(NULL)"
-	if t.delimited {
+	if t.text != nil {
 		const word = "if(@ RLIKE '^<?[Nn][A-Za-z/>]{1,3}$', @, NULL)"
 		columns = fmt.Sprintf("count_if(@ IS NULL), if(2 * count_if(@ RLIKE '[^0-9]') < count(*), min(%[1]s), NULL), max(%[1]s)", word)
 	}
@@ -66,11 +66,11 @@ func (e *Engine) checkIDs(ctx context.Context, t *table, roles ...schemas.Role) 
 		for i, role := range roles {
 			empty, least, greatest := row.Int(3*i), row.Text(3*i+1), row.Text(3*i+2)
 			if empty > 0 {
-				return fault{fmt.Errorf("the id in %s is empty in %s", role, rowCount(empty))}
+				return rowFault{fmt.Errorf("the id in %s is empty in %s", role, rowCount(empty))}
 			}
 			for _, word := range []string{least, greatest} {
 				if least != "" && connectors.IsMissing(word) {
-					return fault{fmt.Errorf("the id in %s is missing: %s stands among numbers; remove such rows", role, word)}
+					return rowFault{fmt.Errorf("the id in %s is missing: %s stands among numbers; remove such rows", role, word)}
 				}
 			}
 		}
@@ -79,18 +79,18 @@ func (e *Engine) checkIDs(ctx context.Context, t *table, roles ...schemas.Role) 
 }
 
 // spelling is SQL for a label as it is written, which is empty if NULL.
-func (t *table) spelling(role schemas.Role) string { return "coalesce(" + t.text(role) + ", '')" }
+func (t *table) spelling(role schemas.Role) string { return "coalesce(" + t.asText(role) + ", '')" }
 
 // padding is what Spark leaves to trim from a field of a text file: the spaces
 // beyond ASCII, and the marks that have no width.
 const padding = `'\u0085\u00A0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200A\u200B\u2028\u2029\u202F\u205F\u3000\uFEFF'`
 
-// text is SQL for the text of an id or a label.
-func (t *table) text(role schemas.Role) string {
+// asText is SQL for the text of an id or a label.
+func (t *table) asText(role schemas.Role) string {
 	c, ref := t.column(role), t.ref(role)
 	const fraction = "is not a whole number; store the column as integers or text"
 	switch {
-	case t.delimited:
+	case t.text != nil:
 		// Spark turns any byte that is not UTF-8 into U+FFFD, which would merge ids.
 		return fmt.Sprintf(`if(contains(%[1]s, '\uFFFD'), %[2]s, nullif(btrim(%[1]s, %[3]s), r'\N'))`,
 			ref, raise(role, ref, "is not UTF-8 text; save the file as UTF-8"), padding)

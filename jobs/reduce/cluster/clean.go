@@ -94,7 +94,7 @@ func (e *Engine) clean(ctx context.Context, cut int, input *schemas.Input) (rows
 	repeats := reduce.SettledRepeats(&e.plan.Settings.Edges)
 	if err == nil && repeats == config.AutoRepeats {
 		err = e.query(ctx, mirroredQuery, func(row spark.Row) (err error) {
-			repeats, err = reduce.JudgeRepeats(e.edges.report.Name, row.Int(0), row.Int(1))
+			repeats, err = reduce.JudgeRepeats(e.edges.Report.Name, row.Int(0), row.Int(1))
 			return err
 		})
 	}

@@ -18,7 +18,7 @@ func (e *Engine) Describe(ctx context.Context) (reduce.Description, error) {
 	if err := e.assumeRows(); err != nil {
 		return reduce.Description{}, err
 	}
-	return reduce.Description{Sources: e.reports(), HasTimes: e.edges.layout.Has(schemas.Time), SQL: e.script()}, nil
+	return reduce.Description{Sources: e.reports(), HasTimes: e.edges.Layout.Has(schemas.Time), SQL: e.script()}, nil
 }
 
 // exampleLabel stands in for the labels, which only a run reads.
@@ -66,8 +66,8 @@ func (e *Engine) script() []string {
 	}
 	script[0] = note + script[0]
 	for _, t := range slices.Backward(e.tables()) {
-		if t.delimited {
-			loader, query := t.quoteCheck()
+		if t.text != nil {
+			loader, query := t.oddLineCheck()
 			script = slices.Insert(script, 0, loader, query)
 		}
 	}

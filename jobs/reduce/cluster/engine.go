@@ -11,6 +11,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/kindred/kindred/config"
@@ -63,7 +64,7 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	if e.edges, err = e.openTable(ctx, request); err != nil {
 		return err
 	}
-	if !e.edges.layout.Has(schemas.Time) {
+	if !e.edges.Layout.Has(schemas.Time) {
 		err = e.plan.CheckUntimed()
 	} else if e.timed() {
 		err = e.checkResolution()
@@ -78,9 +79,9 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	return err
 }
 
-func (e *Engine) timed() bool { return e.edges.request.Reads(e.edges.layout, schemas.Time) }
+func (e *Engine) timed() bool { return e.edges.request.Reads(e.edges.Layout, schemas.Time) }
 
-func (e *Engine) labelled() bool { return e.nodes != nil || e.edges.layout.Has(schemas.SourceGroup) }
+func (e *Engine) labelled() bool { return e.nodes != nil || e.edges.Layout.Has(schemas.SourceGroup) }
 
 func (e *Engine) tables() []*table {
 	if e.nodes == nil {
@@ -91,7 +92,7 @@ func (e *Engine) tables() []*table {
 
 func (e *Engine) reports() (reports []schemas.SourceReport) {
 	for _, t := range e.tables() {
-		reports = append(reports, t.report)
+		reports = append(reports, t.Report)
 	}
 	return reports
 }
@@ -102,10 +103,7 @@ func (e *Engine) Read(ctx context.Context) error {
 		return err
 	}
 	for _, t := range e.tables() {
-		if !t.delimited {
-			continue
-		}
-		if err := e.checkQuotes(ctx, t); err != nil {
+		if err := e.checkFiles(ctx, t); err != nil {
 			return t.explain(err)
 		}
 	}
@@ -204,7 +202,8 @@ func (e *Engine) checkSettings() error {
 		of := request.Of
 		refuse(request.From == "-", of+".from: - (standard input)", "name a path that the cluster can read")
 		refuse(config.Redact(request.From) != request.From && !config.IsPostgres(request.From), "a password in "+of+".from", "give the cluster its own credentials")
-		refuse(request.Format == config.EdgeList || request.Format == config.Matrix, of+".format: "+string(request.Format), "use csv, tsv or parquet")
+		refuse(!slices.Contains([]config.Format{"", config.CSV, config.TSV, config.Parquet}, request.Format), of+".format: "+string(request.Format), "use csv, tsv or parquet")
+		refuse(request.Version != nil, of+".version", "export that version to plain Parquet")
 		refuse(request.Delimiter == "space" || request.Delimiter == " ", of+".delimiter: space", "use a file with one character between fields")
 		refuse(request.Comment != "" && request.Comment != "none", of+".comment", "remove the comment lines")
 	}

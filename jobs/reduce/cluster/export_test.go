@@ -14,3 +14,6 @@ func Tune(t *testing.T, settings ...string) {
 
 // LimitTimeline lowers the most rows that a timeline may have.
 func (e *Engine) LimitTimeline(rows int64) { e.mostTimelineRows = rows }
+
+// SurveyedLines is how many lines of a file are judged by the text reader.
+const SurveyedLines = surveyedLines

@@ -17,10 +17,10 @@ func rowCount(rows int64) string {
 	return fmt.Sprintf("%d rows", rows)
 }
 
-// fault is something wrong with a table's rows, which [table.explain] places.
-type fault struct{ error }
+// rowFault is something wrong with a table's rows, which [table.explain] places.
+type rowFault struct{ error }
 
-func (f fault) Unwrap() error { return f.error }
+func (f rowFault) Unwrap() error { return f.error }
 
 // valueMark stands on both sides of the value in a message from [raise].
 const valueMark = "\t"
@@ -47,10 +47,10 @@ func raised(message string) error {
 func (t *table) explain(err error) error {
 	if failure, fromSpark := errors.AsType[*spark.Error](err); fromSpark {
 		err = t.withoutRows(failure, err)
-	} else if _, inRows := errors.AsType[fault](err); !inRows {
+	} else if _, inRows := errors.AsType[rowFault](err); !inRows {
 		return err
 	}
-	return fmt.Errorf("%s: %w", t.report.Name, err)
+	return fmt.Errorf("%s: %w", t.Report.Name, err)
 }
 
 // withoutRows rewords or marks a failure that quotes a row, whose ids must not be stored.

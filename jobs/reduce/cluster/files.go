@@ -1,124 +1,127 @@
 package cluster
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kindred/kindred/config"
-	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/connectors/spark"
 	"github.com/kindred/kindred/jobs/reduce"
-	"github.com/kindred/kindred/schemas"
 )
 
-// literalInGlob escapes what Hadoop's globs have and Kindred's do not.
-var literalInGlob = strings.NewReplacer(`\`, `\\`, `{`, `\{`, `}`, `\}`)
-
-func pathOption(glob string) string { return option("path", literalInGlob.Replace(glob)) }
-
-// inDepth makes Spark look into every folder, and take no columns from their names.
-const inDepth = "recursiveFileLookup 'true'"
-
-const wildcards = "*?["
-
-// fixedPart returns the folders of a glob before its first wildcard, and any other path whole.
-func fixedPart(glob string) string {
-	wildcard := strings.IndexAny(glob, wildcards)
-	if wildcard < 0 {
-		return glob
-	}
-	folder, _ := path.Split(glob[:wildcard])
-	return cmp.Or(folder, ".")
-}
+// localOnly matches the files that only the local engine reads.
+var localOnly = regexp.MustCompile(`(?i)\.(zip|edges|mtx|graphml|gml)(\.\w+)?$`)
 
 // openFiles makes a view of a file, folder or glob, at a path that is the cluster's.
 func (e *Engine) openFiles(ctx context.Context, t *table) error {
-	t.report.Name = t.request.From
+	t.Report.Of, t.Report.Name = t.request.Of, t.request.From
 	files, err := e.listFiles(ctx, t)
 	if err != nil {
-		return t.explain(err)
+		return err
 	}
-	described := "Parquet"
-	if files.format == config.Parquet {
-		err = e.loadParquet(ctx, t, files)
-	} else {
-		described, err = e.loadDelimited(ctx, t, files)
+	t.files = files
+	if err := e.refuseLoggedTable(ctx, t, files); err != nil {
+		return err
 	}
-	if err != nil {
-		return t.explain(err)
+	if len(files.filled) == 0 {
+		return reduce.EmptySource(t.Report)
 	}
-	columns := connectors.Columns{Count: len(t.columns)}
-	if t.headed || !t.delimited {
-		columns.Names = t.names()
+	if err := files.refuseHidden(); err != nil {
+		return err
 	}
-	t.layout, t.report, err = t.request.Choose(t.request.From, columns)
-	t.report.Format = described + ", on Spark"
-	return err
-}
-
-func (t *table) names() (names []string) {
-	for _, c := range t.columns {
-		names = append(names, c.name)
+	first, format := files.filled[0], t.request.Format
+	if format == config.Parquet || format == "" && strings.HasSuffix(first, ".parquet") {
+		return e.openParquet(ctx, t, files)
 	}
-	return names
-}
-
-var compression = regexp.MustCompile(`\.(gz|bz2|zst)$`)
-
-// listingQuery counts, in each file's path, the folders named key=value and the hidden names.
-const listingQuery = `SELECT min(path), count(*), count(DISTINCT keys), if(min(hidden) < max(hidden), max_by(path, hidden), NULL)
-FROM (SELECT path, regexp_count(path, '=[^/]*/') AS keys, regexp_count(path, '/[._]') AS hidden FROM %s)`
-
-var keyedFolder = regexp.MustCompile(`([^/=]*)=[^/]*/`)
-
-// listing describes the files of a source.
-type listing struct {
-	count  int64
-	format config.Format
-	// keys name the folders of the form key=value, below the given one, if all files have as many.
-	keys []string
-}
-
-func (e *Engine) listFiles(ctx context.Context, t *table) (files listing, err error) {
-	if err := e.run(ctx, t.loader("binaryFile", pathOption(t.request.From), inDepth)); err != nil {
-		return files, err
+	if kind := localOnly.FindStringSubmatch(first); kind != nil && format == "" {
+		return t.unsupported("."+kind[1]+" files", fmt.Sprintf("convert them to CSV or Parquet, set %s.format if they are one of those", t.request.Of))
 	}
-	var first string
-	givenKeys := len(keyedFolder.FindAllString(fixedPart(t.request.From)+"/", -1))
-	err = e.query(ctx, fmt.Sprintf(listingQuery, t.view()), func(row spark.Row) error {
-		first, files.count = row.Text(0), row.Int(1)
-		for depth, folder := range keyedFolder.FindAllStringSubmatch(first, -1) {
-			if depth >= givenKeys && row.Int(2) == 1 {
-				files.keys = append(files.keys, folder[1])
-			}
+	// The local engine picks among the files of a folder; Spark reads them all.
+	if odd := slices.IndexFunc(files.filled, func(file string) bool { return path.Ext(file) != path.Ext(first) }); odd >= 0 {
+		return t.unsupported(fmt.Sprintf("files of two kinds, such as %s and %s", path.Base(first), path.Base(files.filled[odd])), "narrow "+t.request.Of+".from with a glob")
+	}
+	for _, file := range files.filled {
+		lines, err := e.firstLines(ctx, t, file)
+		if err != nil {
+			return err
 		}
-		if !row.IsNull(3) {
-			return fault{fmt.Errorf("on Spark it takes in %s, though a name in that path starts with . or _; narrow it, or move that file", row.Text(3))}
+		if format == "" && bytes.HasPrefix(lines, []byte("PAR1\x15")) {
+			return e.openParquet(ctx, t, files)
 		}
+		if err := e.openText(ctx, t, files, file, lines); err != nil || t.text != nil {
+			return err
+		}
+	}
+	return reduce.EmptySource(t.Report)
+}
+
+// surveyedLines is more than the text reader looks at to find a file's form.
+const surveyedLines = 2000
+
+func (e *Engine) firstLines(ctx context.Context, t *table, file string) (lines []byte, err error) {
+	if err := e.run(ctx, t.loader("text", fileOption(file))); err != nil {
+		return nil, err
+	}
+	err = e.query(ctx, fmt.Sprintf("TABLE %s LIMIT %d", t.view(), surveyedLines), func(row spark.Row) error {
+		lines = append(append(lines, row.Text(0)...), '\n')
 		return nil
 	})
-	switch extension := path.Ext(compression.ReplaceAllString(strings.ToLower(first), "")); {
-	case err != nil:
-	case first == "":
-		err = t.empty()
-	case t.request.Format != "":
-		files.format = t.request.Format
-	case slices.Contains([]string{".parquet", ".parq", ".pq"}, extension):
-		files.format = config.Parquet
-	case slices.Contains([]string{".csv", ".tsv", ".txt"}, extension) || t.request.Delimiter != "":
-		files.format = config.CSV
-	default:
-		err = reduce.SettingsErrorf("%s: the Spark engine reads Parquet and CSV, and the name %s shows neither; set %s.format, or engine: local",
-			t.request.From, path.Base(first), t.request.Of)
-	}
-	return files, err
+	return lines, err
 }
 
-func (t *table) empty() error {
-	return reduce.EmptySource(schemas.SourceReport{Of: t.request.Of, Name: t.report.Name})
+// unsupported is the error for what only the local engine reads.
+func (t *table) unsupported(what, instead string) error {
+	return reduce.SettingsErrorf("%s: the Spark engine cannot read %s; %s, or set engine: local", t.request.From, what, instead)
+}
+
+// checkFiles makes the passes that find what Spark would misread without a word.
+func (e *Engine) checkFiles(ctx context.Context, t *table) error {
+	if err := e.refuseCopies(ctx, t); err != nil {
+		return err
+	}
+	switch {
+	case t.text != nil:
+		return e.refuseOddLines(ctx, t)
+	case len(t.files.filled) > 1:
+		return e.refuseMissingColumns(ctx, t)
+	}
+	return nil
+}
+
+// refuseCopies hashes files by their lines, since Spark would hold all their bytes at once.
+func (e *Engine) refuseCopies(ctx context.Context, t *table) (failure error) {
+	ask := func(file location.File, query, format string, options ...string) (answer string) {
+		failure = cmp.Or(failure, e.run(ctx, viewOfSource("part", format, append(options, fileOption(file.Path))...)), e.query(ctx, query, func(row spark.Row) error {
+			answer = row.Text(0)
+			return nil
+		}))
+		return answer
+	}
+	hash := func(file location.File, length int64) (string, error) {
+		lines := "part"
+		if length < file.Size {
+			lines = "(TABLE part LIMIT 10)"
+		}
+		return ask(file, "SELECT string(sum(cast(xxhash64(value) AS DECIMAL(20)))) FROM "+lines, "text"), failure
+	}
+	hasRows := func(file location.File) bool {
+		if t.text == nil {
+			return ask(file, "SELECT 'row' FROM part LIMIT 1", "parquet") != ""
+		}
+		return ask(file, "SELECT 'row' FROM part LIMIT 1", "csv", option("header", strconv.FormatBool(t.text.Headed))) != ""
+	}
+	var files []location.File
+	for _, file := range t.files.filled {
+		files = append(files, location.File{Path: file, Size: t.files.sizes[file]})
+	}
+	copies := location.RefuseCopiesBy(files, hash, hasRows)
+	return cmp.Or(failure, copies)
 }

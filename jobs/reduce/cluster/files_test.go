@@ -1,11 +1,14 @@
 package cluster_test
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/kindred/kindred/connectors/spark/sparktest"
+	"github.com/kindred/kindred/jobs/reduce/cluster"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -14,6 +17,7 @@ func TestFoldersAddColumnsToParquetAlone(t *testing.T) {
 	// The row u,v,3 is no header.
 	writeText(t, filepath.Join(folder, "edges", "date=2026-01-01", "a.csv"), "u,v,weight", "u,v,3", "u,w,1", "U,V,Weight", "v,w,1")
 	writeText(t, filepath.Join(folder, "edges", "date=2026-01-02", "a.csv"), "u,v,weight")
+	writeText(t, filepath.Join(folder, "edges", "date=2026-01-02", "b.csv"), "u,v,weight")
 	type node struct {
 		ID   string `parquet:"id"`
 		Name string `parquet:"name"`
@@ -48,6 +52,24 @@ func TestRowsThatLookLikeTheHeaderAreKept(t *testing.T) {
 	}
 }
 
+func TestStreamsLogSaysWhichFilesCount(t *testing.T) {
+	url, folder := sparktest.Shared(t).URL, filepath.Join(t.TempDir(), "stream")
+	committed := writeText(t, filepath.Join(folder, "part-0.csv"), "src,dst", "1,2")
+	writeText(t, filepath.Join(folder, "part-1.csv"), "src,dst", "3,4")
+	log := []string{"v1", fmt.Sprintf(`{"path":"file://%s","size":12,"isDir":false,"modificationTime":1,"blockReplication":1,"blockSize":1024,"action":"add"}`, committed)}
+	writeText(t, filepath.Join(folder, "_spark_metadata", "0"), log...)
+	got, err := reduceAll(t.Context(), t, cluster.New(newPlan(t, options(url, folder, ""))), 1)
+	if err != nil || got[0].Input.Edges != 1 {
+		t.Errorf("got %+v and %v", got, err)
+	}
+	// Spark would read a glob without the log, and a copy from where the log points.
+	copied := filepath.Join(t.TempDir(), "copy")
+	writeText(t, filepath.Join(copied, "_spark_metadata", "0"), log...)
+	for _, from := range []string{filepath.Join(folder, "*.csv"), copied} {
+		requireError(t, readError(t, newPlan(t, options(url, from, ""))), "_spark_metadata")
+	}
+}
+
 func TestBadFilesFail(t *testing.T) {
 	url, folder := sparktest.Shared(t).URL, t.TempDir()
 	type row struct {
@@ -76,7 +98,25 @@ func TestBadFilesFail(t *testing.T) {
 	writeText(t, filepath.Join(folder, "days", "monday", "a.csv"), "src,dst", "1,2")
 	writeText(t, filepath.Join(folder, "days", "_backup", "a.csv"), "src,dst", "1,2")
 	writeText(t, filepath.Join(folder, "graph.edges"), "1 2")
+	type timed struct {
+		row
+		At int64 `parquet:"ts"`
+	}
+	writeParquet(t, filepath.Join(folder, "narrow", "a.parquet"), timed{row{1, 2}, 1})
+	writeParquet(t, filepath.Join(folder, "narrow", "b [1].parquet"), row{1, 3})
+	writeParquet(t, filepath.Join(folder, "cut", "a.parquet"), row{1, 2})
+	if err := os.WriteFile(filepath.Join(folder, "cut", "b.parquet"), nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
+	writeText(t, filepath.Join(folder, "copies", "a.csv"), "src,dst", "1,2")
+	writeText(t, filepath.Join(folder, "copies", "a.csv.tmp"), "src,dst", "1,2")
+	writeParquet(t, filepath.Join(folder, "twins", "a.parquet"), row{1, 2})
+	writeParquet(t, filepath.Join(folder, "twins", "b.parquet"), row{1, 2})
 	for name, want := range map[string]string{
+		"twins":            "has the same bytes",
+		"narrow":           `b [1].parquet has no column "ts"`,
+		"cut":              "b.parquet is cut short",
+		"copies":           "a.csv.tmp",
 		"fraction.parquet": "edges.target: 4711.5 is not a whole number",
 		"zones":            "different types",
 		"delta":            "Delta Lake",

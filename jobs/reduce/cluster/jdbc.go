@@ -3,10 +3,13 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -36,12 +39,12 @@ func (e *Engine) openPostgres(ctx context.Context, t *table) error {
 	if err != nil {
 		return err
 	}
-	t.report = split.Info.Report
-	t.report.Format += fmt.Sprintf(" in %d parts, on Spark", split.Parts)
+	t.Info = split.Info
+	t.Report.Format += fmt.Sprintf(" in %d parts, on Spark", split.Parts)
 	// The query has only the columns that are decoded, in the order of their roles.
-	t.layout = slices.Clone(split.Info.Layout)
-	for column, role := range t.request.Decoded(t.layout) {
-		t.layout[role] = column
+	t.Layout = slices.Clone(split.Info.Layout)
+	for column, role := range t.request.Decoded(t.Layout) {
+		t.Layout[role] = column
 	}
 	parts := strconv.Itoa(split.Parts)
 	err = e.load(ctx, t, "jdbc", append(options,
@@ -50,7 +53,7 @@ func (e *Engine) openPostgres(ctx context.Context, t *table) error {
 		// With a fetch size the driver streams the rows, within one transaction.
 		"fetchsize '10000'", "preferTimestampNTZ 'true'")...)
 	if err != nil && strings.Contains(err.Error(), driver) {
-		return fmt.Errorf("%s: the cluster needs the Postgres JDBC driver on its class path: %w", t.report.Name, err)
+		return fmt.Errorf("%s: the cluster needs the Postgres JDBC driver on its class path: %w", t.Report.Name, err)
 	}
 	return t.explain(err)
 }
@@ -84,16 +87,33 @@ func connectionOptions(from string, settings *pgx.ConnConfig) ([]string, error) 
 	if tls := settings.TLSConfig; tls != nil && len(tls.Certificates) > 0 {
 		return nil, fmt.Errorf("the cluster cannot use the client certificate (sslcert) of %s; give a password", settings.User)
 	}
+	// An older driver would ignore its own options for these two.
+	if settings.ChannelBinding == "require" || settings.RequireAuth != "" {
+		return nil, errors.New("the cluster's driver may ignore channel_binding=require and require_auth; use sslmode=verify-full in their place")
+	}
 	address := net.JoinHostPort(settings.Host, strconv.Itoa(int(settings.Port)))
 	options := []string{
 		option("driver", driver), option("url", "jdbc:postgresql://"+address+"/"+url.QueryEscape(cmp.Or(settings.Database, settings.User))),
 		option("user", settings.User), option("sslmode", mode), option("ApplicationName", settings.RuntimeParams["application_name"]),
 	}
-	if roots := cmp.Or(parameters.Get("sslrootcert"), os.Getenv("PGSSLROOTCERT")); roots != "" {
+	switch roots := cmp.Or(parameters.Get("sslrootcert"), os.Getenv("PGSSLROOTCERT")); {
+	case roots == "system":
+		options = append(options, "sslfactory 'org.postgresql.ssl.DefaultJavaSSLFactory'")
+	case roots != "":
 		options = append(options, option("sslrootcert", roots))
 	}
-	if given := settings.RuntimeParams["options"]; given != "" {
-		options = append(options, option("`options`", given))
+	return append(options, option("`options`", serverOptions(settings.RuntimeParams))), nil
+}
+
+var optionBreak = regexp.MustCompile(`[\s\\]`)
+
+// serverOptions spells the URL's server settings, such as role, as a command line.
+func serverOptions(parameters map[string]string) string {
+	line := parameters["options"]
+	for _, name := range slices.Sorted(maps.Keys(parameters)) {
+		if !slices.Contains([]string{"options", "application_name", "client_encoding"}, name) {
+			line += " -c " + optionBreak.ReplaceAllString(name+"="+parameters[name], `\$0`)
+		}
 	}
-	return options, nil
+	return strings.TrimSpace(line)
 }

@@ -99,7 +99,7 @@ func (e *Engine) fetchSpellings(ctx context.Context, from *table) (spellings []s
 	err = e.query(ctx, spellingsQuery, func(row spark.Row) error {
 		text := row.Text(0)
 		if err := reduce.CheckSpelling(text); err != nil {
-			return fault{err}
+			return rowFault{err}
 		}
 		label := e.rules.Label(text)
 		if _, seen := numbers[label]; !seen {
@@ -107,7 +107,7 @@ func (e *Engine) fetchSpellings(ctx context.Context, from *table) (spellings []s
 		}
 		spellings = append(spellings, spelling{text, numbers[label], int(row.Int(1))})
 		if err := e.rules.CheckCount(len(e.labels)); err != nil {
-			return fault{err}
+			return rowFault{err}
 		}
 		return nil
 	})
@@ -115,9 +115,9 @@ func (e *Engine) fetchSpellings(ctx context.Context, from *table) (spellings []s
 	case err != nil:
 		return nil, err
 	case len(spellings) > maxSpellings:
-		return nil, fault{fmt.Errorf("there are more than %d different labels, the most that the Spark engine takes; check the label column", maxSpellings)}
+		return nil, rowFault{fmt.Errorf("there are more than %d different labels, the most that the Spark engine takes; check the label column", maxSpellings)}
 	case len(spellings) == 0 && from == e.nodes:
-		return nil, from.empty()
+		return nil, reduce.EmptySource(from.Report)
 	}
 	return spellings, nil
 }
@@ -159,7 +159,7 @@ func (e *Engine) countLabels(ctx context.Context, from *table) (counts []labelCo
 		return counts, err
 	}
 	return nil, e.query(ctx, "SELECT string(id), bigint(label), bigint(other) FROM nodes WHERE label <> other ORDER BY id LIMIT 1", func(row spark.Row) error {
-		return reduce.Conflict(from.report.Name, row.Text(0), string(e.labels[row.Int(1)]), string(e.labels[row.Int(2)]))
+		return reduce.Conflict(from.Report.Name, row.Text(0), string(e.labels[row.Int(1)]), string(e.labels[row.Int(2)]))
 	})
 }
 

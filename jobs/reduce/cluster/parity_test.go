@@ -14,7 +14,7 @@ import (
 
 func TestDirectedCSVWithEveryReasonToDrop(t *testing.T) {
 	url := sparktest.Shared(t).URL
-	folder := filepath.Join(t.TempDir(), `it's a\b {x} 100%`)
+	folder := filepath.Join(t.TempDir(), `it's a\b {x} 100%41`)
 	// Nodes 7 and 8 are 007 and 7.
 	id := func(node int) string {
 		if node%2 == 1 {

@@ -64,7 +64,8 @@ func newSocialDatabase(t *testing.T) string {
 		create view follows as table "it's ${x}";
 		create table users as select id, (array['NA', 'a\b', 'Ærø', 'EU', null])[id % 5 + 1] as country from generate_series(0, 480) as id;
 		create role `+pgtest.PasswordRole+` login password $$`+password+`$$;
-		grant select on all tables in schema public to `+pgtest.PasswordRole)
+		create role analyst role `+pgtest.PasswordRole+`;
+		grant select on all tables in schema public to analyst, `+pgtest.PasswordRole)
 	return database
 }
 
@@ -91,10 +92,10 @@ func TestPostgresTableAndQuery(t *testing.T) {
 
 func TestPostgresUUIDsAndZonedTimes(t *testing.T) {
 	spark := sparktest.Shared(t)
-	from := relay(t, newSocialDatabase(t), func() {})
+	from := strings.Replace(relay(t, newSocialDatabase(t), func() {}), "?", "?role=analyst&", 1)
 	requireParity(t, newPlan(t, options(spark.URL, from, "", "edges.missing_time=drop", "edges.repeats=keep", "timezone=Asia/Kolkata", "history.resolution=1d",
 		`edges.query=select md5(follower_id::text)::uuid as src, md5(followee_id::int::text)::uuid as dst, created_at::timestamptz,
-			follower_id % 2 = 0 as src_label, followee_id % 2 = 0 as dst_label from follows`)))
+			follower_id % 2 = 0 as src_label, followee_id % 2 = 0 as dst_label from follows where current_user = 'analyst'`)))
 }
 
 func TestPartsShareOneSnapshot(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,6 +25,8 @@ func TestSettingsAreRefusedByNameBeforeConnecting(t *testing.T) {
 		"nodes.conflicts=first":  "nodes.conflicts",
 		"edges.time_format='%Y'": "edges.time_format",
 		"edges.format=mtx":       "edges.format",
+		"edges.format=graphml":   "edges.format",
+		"edges.format=delta":     "edges.format",
 		"nodes.format=edges":     "nodes.format",
 		"edges.delimiter=space":  "edges.delimiter",
 		"nodes.comment='#'":      "nodes.comment",
@@ -40,31 +43,44 @@ func TestSettingsAreRefusedByNameBeforeConnecting(t *testing.T) {
 	requireError(t, readError(t, newPlan(t, options("sc://", "/edges.csv", ""))), "engine must look like")
 }
 
+// rowsOf splits a text at " / ". The row "..." repeats the one above it until it is
+// past the lines that Kindred's own reader judges.
+func rowsOf(text string) (rows []string) {
+	for row := range strings.SplitSeq(text, " / ") {
+		if row == "..." {
+			rows = append(rows, slices.Repeat(rows[len(rows)-1:], cluster.SurveyedLines)...)
+		} else {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
 func TestBadRowsFail(t *testing.T) {
 	url := sparktest.Shared(t).URL
 	const hourly = "history.resolution=1h"
 	for name, c := range map[string]struct{ edges, nodes, set, want string }{
-		"short row":         {edges: "src,dst,weight / a,b,1 / secret,d", want: "wrong number of fields"},
-		"long row":          {edges: "src,dst / a,b / secret,d,e", want: "wrong number of fields"},
-		"stray quote":       {edges: `src,dst / a,b / "secret"x,d`, want: "stray quote"},
+		"short row":         {edges: "src,dst,kind / a,b,1 / ... / secret,d", want: "wrong number of fields"},
+		"long row":          {edges: "src,dst / a,b / ... / secret,d,e", want: "wrong number of fields"},
+		"early short row":   {edges: "src,dst,kind / a,b,1 / secret,d", want: "edges.csv:3: the row has 2 fields"},
+		"stray quote":       {edges: `src,dst / a,b / ... / "secret"x,d`, want: "stray quote"},
 		"line break":        {edges: `src,dst / a,"b / secret,d"`, want: "not closed on its line"},
-		"no header":         {edges: "1,2 / 3,4", want: "edges.header"},
-		"title":             {edges: "My graph / src,dst / 1,2", want: "no title or comment"},
-		"comment":           {edges: "# from,to / 1,2", set: "edges.header=false", want: "edges.comment"},
+		"control character": {edges: "src,dst / a,b / secret\x1f,b", want: "a control character"},
+		"title":             {edges: "My graph / src,dst / 1,2", want: "lines other than one header"},
+		"comment":           {edges: "# a graph / 1,2", want: "cannot read comments"},
+		"blanks":            {edges: "1 2 / 3 4", want: "blanks separate"},
 		"no rows":           {edges: "src,dst", want: "there are no edges in it"},
-		"empty id":          {edges: "src,dst / a,b / c,", want: "the id in edges.target is empty in 1 row"},
-		"NA among numbers":  {edges: "src,dst / 1,2 / 3,NA / 4,5", want: "NA stands among numbers"},
-		"NA and a word":     {edges: "src,dst / 1,2 / 3,NA / 4,5 / 6,7 / 8,-1", want: "NA stands among numbers"},
-		"swapped header":    {edges: "src,dst / 1,2 / dst,src / 3,4", want: "in another order"},
-		"two delimiters":    {edges: "Doe, J;Roe, K / Poe, E;Roe, K", set: "edges.header=false", want: "edges.delimiter"},
+		"empty id":          {edges: "src,dst / a,b / ... / c,", want: "the id in edges.target is empty in 1 row"},
+		"NA among numbers":  {edges: "src,dst / 1,2 / ... / 3,NA / 8,x", want: "NA stands among numbers"},
+		"swapped header":    {edges: "src,dst / 1,2 / ... / dst,src / 3,4", want: "in another order"},
 		"Latin-1":           {edges: "src,dst / secret\xe5,b", want: "is not UTF-8 text"},
-		"spoilt id":         {edges: "src,dst / 1.23E+15,2", want: "edges.source: 1.23E+15 was saved as a floating-point number"},
+		"spoilt id":         {edges: "src,dst / 1,2 / ... / 1.23E+15,2", want: "edges.source: 1.23E+15 was saved as a floating-point number"},
 		"no resolution":     {edges: "src,dst,ts / a,b,1", want: "history.resolution"},
 		"missing time":      {edges: "src,dst,ts / a,b,2026-01-01 / c,d,", set: hourly, want: "edges.missing_time"},
-		"ambiguous date":    {edges: "src,dst,ts / a,b,01/02/2026", set: hourly, want: `"01/02/2026" is neither`},
-		"impossible date":   {edges: "src,dst,ts / a,b,2026-02-30", set: hourly, want: `"2026-02-30" is neither`},
-		"dates and numbers": {edges: "src,dst,ts / a,b,2026-01-01 / c,d,5", set: hourly, want: "mix dates with plain numbers"},
-		"NA among nodes":    {edges: "src,dst / 1,2", nodes: "id,group / 1,X / 2,Y / NA,X", want: "NA stands among numbers"},
+		"ambiguous date":    {edges: "src,dst,ts / a,b,2026-01-01 / ... / a,b,01/02/2026", set: hourly, want: `"01/02/2026" is neither`},
+		"impossible date":   {edges: "src,dst,ts / a,b,2026-01-01 / ... / a,b,2026-02-30", set: hourly, want: `"2026-02-30" is neither`},
+		"dates and numbers": {edges: "src,dst,ts / a,b,2026-01-01 / ... / c,d,5", set: hourly, want: "mix dates with plain numbers"},
+		"NA among nodes":    {edges: "src,dst / 1,2", nodes: "id,group / 1,X / 2,Y / ... / NA,X", want: "NA stands among numbers"},
 		"conflict":          {edges: "src,dst / a,b", nodes: "id,group / a,X / a,Y / b,X", want: `node "a" has the label`},
 		"conflict on edges": {edges: "src,dst,src_label,dst_label / a,b,X,X / b,c,Y,X", want: `node "b" has the label`},
 		"letter case":       {edges: "src,dst / a,b", nodes: "id,group / a,X / b,x", want: "groups.case"},
@@ -72,9 +88,9 @@ func TestBadRowsFail(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			given := options(url, writeText(t, filepath.Join(t.TempDir(), "edges.csv"), strings.Split(c.edges, " / ")...), "", strings.Fields(c.set)...)
+			given := options(url, writeText(t, filepath.Join(t.TempDir(), "edges.csv"), rowsOf(c.edges)...), "", strings.Fields(c.set)...)
 			if c.nodes != "" {
-				given.Sets = append(given.Sets, "nodes.from="+writeText(t, filepath.Join(t.TempDir(), "nodes.csv"), strings.Split(c.nodes, " / ")...))
+				given.Sets = append(given.Sets, "nodes.from="+writeText(t, filepath.Join(t.TempDir(), "nodes.csv"), rowsOf(c.nodes)...))
 			}
 			err := readError(t, newPlan(t, given))
 			if requireError(t, err, c.want); err != nil && strings.Contains(schemas.WithoutQuote(err), "secret") {

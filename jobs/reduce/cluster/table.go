@@ -9,23 +9,23 @@ import (
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/spark"
+	"github.com/kindred/kindred/connectors/text"
 	"github.com/kindred/kindred/schemas"
 )
 
 // table is a source that Spark has as a view, with its columns chosen.
 type table struct {
 	request connectors.Request
-	report  schemas.SourceReport
-	// layout says which of the view's columns has each role.
-	layout  connectors.Layout
+	// Its Layout counts the columns of the view.
+	connectors.Info
 	columns []column
 	// password is the database's, if it has one.
 	password string
-	// delimited is set for CSV, and headed if it has a header.
-	delimited, headed bool
-	// skipsHeaders is set if a later row that repeats the header is no row.
-	skipsHeaders bool
-	delimiter    string
+	// text is nil unless the files are CSV.
+	text *text.Form
+	// files is empty for a database, and keys are the columns that their folders add.
+	files listing
+	keys  []string
 	// nanosAsIntegers is set if a column of nanosecond timestamps, which Spark has
 	// no type for, is among the integers.
 	nanosAsIntegers bool
@@ -53,7 +53,7 @@ func (e *Engine) openTable(ctx context.Context, request connectors.Request) (ope
 	if config.IsPostgres(request.From) {
 		err = e.openPostgres(ctx, opened)
 	} else {
-		err = e.openFiles(ctx, opened)
+		err = opened.explain(e.openFiles(ctx, opened))
 	}
 	if err != nil {
 		return nil, err
@@ -76,35 +76,40 @@ func viewOfSource(name, format string, options ...string) string {
 func option(name, value string) string { return name + " " + spark.String(value) }
 
 // load makes the table's view and lists its columns.
-func (e *Engine) load(ctx context.Context, t *table, format string, options ...string) error {
+func (e *Engine) load(ctx context.Context, t *table, format string, options ...string) (err error) {
 	if err := e.prepare(ctx, t.loader(format, options...), t.password); err != nil {
 		return err
 	}
-	t.columns = nil
-	return e.query(ctx, "DESCRIBE QUERY TABLE "+t.view(), func(row spark.Row) error {
-		t.columns = append(t.columns, column{name: row.Text(0), kind: row.Text(1)})
+	t.columns, err = e.columnsOf(ctx, t.view())
+	return err
+}
+
+func (e *Engine) columnsOf(ctx context.Context, view string) (columns []column, err error) {
+	err = e.query(ctx, "DESCRIBE QUERY TABLE "+view, func(row spark.Row) error {
+		columns = append(columns, column{name: row.Text(0), kind: row.Text(1)})
 		return nil
 	})
+	return columns, err
 }
 
 func (t *table) checkTypes() error {
-	for _, role := range t.request.Decoded(t.layout) {
+	for _, role := range t.request.Decoded(t.Layout) {
 		c, asked := t.column(role), t.request.Fields[role]
 		fits := c.isInteger() || c.isFloat() || c.isDecimal() || c.isText() || c.kind == "date"
 		if asked.Kind == schemas.Times && c.isDated() || asked.Kind != schemas.Times && c.kind == "boolean" {
 			fits = true
 		}
 		if !fits {
-			return fmt.Errorf("%s: %s cannot be column %q, of type %s; choose another", t.report.Name, asked.Setting, c.name, c.kind)
+			return fmt.Errorf("%s: %s cannot be column %q, of type %s; choose another", t.Report.Name, asked.Setting, c.name, c.kind)
 		}
 	}
 	return t.checkNanoseconds()
 }
 
-func (t *table) column(role schemas.Role) column { return t.columns[t.layout[role]] }
+func (t *table) column(role schemas.Role) column { return t.columns[t.Layout[role]] }
 
 // ref refers to a role's column by its place, so that no user's name is in the SQL.
-func (t *table) ref(role schemas.Role) string { return fmt.Sprintf("c%d", t.layout[role]+1) }
+func (t *table) ref(role schemas.Role) string { return fmt.Sprintf("c%d", t.Layout[role]+1) }
 
 // scan selects from the table's rows.
 func (t *table) scan(nonce string, selected []string) string {
@@ -113,7 +118,7 @@ func (t *table) scan(nonce string, selected []string) string {
 		places[i] = fmt.Sprintf("c%d", i+1)
 	}
 	conditions := []string{spark.String(nonce) + " IS NOT NULL"}
-	if t.delimited {
+	if t.text != nil {
 		conditions = append(conditions, t.isRecord(places)...)
 	}
 	return fmt.Sprintf("SELECT\n  %s\nFROM %s AS source(%s)\nWHERE %s",

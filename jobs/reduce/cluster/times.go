@@ -113,7 +113,7 @@ func (e *Engine) surveyTimes(ctx context.Context) error {
 	var undated, others int64
 	err := e.query(ctx, e.surveyQuery(), func(row spark.Row) error {
 		if undated = row.Int(0); undated == 0 {
-			return e.edges.empty()
+			return reduce.EmptySource(e.edges.Report)
 		}
 		if !e.timed() {
 			return nil
@@ -125,7 +125,7 @@ func (e *Engine) surveyTimes(ctx context.Context) error {
 			} else if row.Int(at) > 0 {
 				undated, e.times.forms = undated-row.Int(at), append(e.times.forms, f)
 				if err := f.read(&reader, row.Text(at+1), row.Text(at+2), row.Text(at+3)); err != nil {
-					return fault{err}
+					return rowFault{err}
 				}
 			}
 		}
@@ -138,9 +138,9 @@ func (e *Engine) surveyTimes(ctx context.Context) error {
 	case err != nil || !e.timed():
 		return err
 	case undated > 0 && e.plan.Settings.Edges.MissingTime == config.RefuseUndated:
-		return fault{fmt.Errorf("%s: %w", rowCount(undated), reduce.ErrUndated)}
+		return rowFault{fmt.Errorf("%s: %w", rowCount(undated), reduce.ErrUndated)}
 	case len(e.times.forms) == 0:
-		return fault{errors.New("no row has a time; check edges.time, or set it to none")}
+		return rowFault{errors.New("no row has a time; check edges.time, or set it to none")}
 	}
 	e.times.first, e.times.last = slices.Min(reader.Column.Ticks), slices.Max(reader.Column.Ticks)
 	e.times.window, err = e.plan.Window(reader.Column.Scale)
@@ -170,7 +170,7 @@ func (f form) read(reader *connectors.TimeReader, values ...string) (err error) 
 func (e *Engine) checkOtherTexts(ctx context.Context) error {
 	return e.query(ctx, "SELECT DISTINCT left(other_text, 60) FROM edge_rows WHERE other_text IS NOT NULL LIMIT 100", func(row spark.Row) error {
 		if text := row.Text(0); !connectors.IsMissing(text) {
-			return fault{fmt.Errorf("edges.time: the Spark engine reads numbers and ISO 8601 dates, such as 2026-01-31T09:30:00Z, and %q is neither", text)}
+			return rowFault{fmt.Errorf("edges.time: the Spark engine reads numbers and ISO 8601 dates, such as 2026-01-31T09:30:00Z, and %q is neither", text)}
 		}
 		return nil
 	})

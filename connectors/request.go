@@ -18,7 +18,8 @@ type Request struct {
 	// LabelsElsewhere is set if no column of labels is to be inferred: the edges
 	// have a table of nodes, or the nodes have groupings.
 	LabelsElsewhere bool
-	// SkipTimes leaves the edges' times undecoded, though their column is still chosen.
+	// SkipTimes leaves the edges' times undecoded, though their column is still
+	// chosen, unless they are needed to order deletions.
 	SkipTimes bool
 	Times     TimeRules
 	// Directed is the setting edges.directed.
@@ -32,6 +33,8 @@ type Field struct {
 	// Column is a name or a position; empty if unset.
 	Column string
 	Kind   schemas.Kind
+	// Endless is [TimeRules.Endless] for this column.
+	Endless bool
 }
 
 // TimeRules say how to read the time column.
@@ -42,6 +45,8 @@ type TimeRules struct {
 	Format string
 	// Zone is for times that have none.
 	Zone *time.Location
+	// Endless reads infinity, and dates such as 9999-12-31, as no time.
+	Endless bool
 }
 
 // The values of [Request.Of].
@@ -93,9 +98,16 @@ func (r *Request) Add(field Field) schemas.Role {
 	return schemas.Role(role)
 }
 
+// TimeRulesOf returns the rules for one column of times.
+func (r *Request) TimeRulesOf(role schemas.Role) TimeRules {
+	rules := r.Times
+	rules.Endless = r.Fields[role].Endless
+	return rules
+}
+
 // Reads reports whether a source with this layout should decode a role.
 func (r *Request) Reads(layout Layout, role schemas.Role) bool {
-	return layout.Has(role) && (role != schemas.Time || !r.SkipTimes)
+	return layout.Has(role) && (role != schemas.Time || !r.SkipTimes || layout.Has(schemas.Sign))
 }
 
 // Decoded lists the roles that a source with this layout should decode.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -13,7 +12,7 @@ import (
 
 // formatted adds a text that is spelled as [TimeRules.Format] says.
 func (r *TimeReader) formatted(text []byte) error {
-	if text = bytes.TrimSpace(text); IsMissing(string(text)) {
+	if text = bytes.TrimSpace(text); r.isNoTime(text) {
 		r.Missing()
 		return nil
 	}
@@ -57,13 +56,12 @@ func readFormatted(text, format string) (dateTime, error) {
 }
 
 // rolledOver reports whether the text names a day such as 31 April, which the
-// parser turns into 1 May. The number of that day is then gone from the date.
+// parser turns into 1 May. The date is then written back in other figures.
 func rolledOver(parsed time.Time, text, format string) bool {
-	date := parsed.Day()
-	if date > 3 {
-		return false
-	}
-	named := date + parsed.AddDate(0, 0, -date).Day()
-	digits := strconv.Itoa(named)
-	return named <= 31 && strings.Contains(text, digits) && strings.Count(text, digits) > strings.Count(timefmt.Format(parsed, format), digits)
+	return parsed.Day() <= 3 && nonZeroDigits(text) != nonZeroDigits(timefmt.Format(parsed, format))
+}
+
+// nonZeroDigits makes padding no difference.
+func nonZeroDigits(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r < '1' || r > '9' }), "")
 }

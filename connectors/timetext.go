@@ -12,15 +12,12 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// IsMissing reports whether a text is empty, or a program's word for no value.
-// It applies among numbers and dates only: as a label, NA is a group.
-func IsMissing(text string) bool {
-	switch text {
-	case "", `\N`, "NULL", "null", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "None":
-		return true
-	}
-	return false
+// isNoTime also knows the zero date, which MySQL keeps in place of NULL.
+func (r *TimeReader) isNoTime(text []byte) bool {
+	return IsMissing(string(text)) || bytes.HasPrefix(text, []byte("0000-00-00")) || r.Rules.Endless && infinity.Match(text)
 }
+
+var infinity = regexp.MustCompile(`^\+?(?i:inf|infinity)$`)
 
 // Cells adds a column of texts, as Text does. It returns the number of rows
 // before the first that is no time.
@@ -66,7 +63,7 @@ func (r *TimeReader) Text(text []byte) error {
 	if date, ok := readYearFirst(text); ok {
 		return r.addDate(date, text)
 	}
-	if IsMissing(string(text)) {
+	if r.isNoTime(text) {
 		r.Missing()
 		return nil
 	}
@@ -85,7 +82,7 @@ func (r *TimeReader) Text(text []byte) error {
 func (r *TimeReader) addDate(date dateTime, text []byte) error {
 	const limit = int64(maxTick / uint64(time.Second))
 	if date.seconds >= limit || date.seconds < -limit {
-		return fmt.Errorf("the time %.60q is %s", text, outOfRange)
+		return r.outOfRange(date.seconds > 0, fmt.Errorf("the time %.60q is %s", text, outOfRange))
 	}
 	nanoseconds := date.seconds*int64(time.Second) + date.nanoseconds
 	if date.zoned {

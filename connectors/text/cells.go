@@ -3,10 +3,7 @@ package text
 import (
 	"bytes"
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"unicode"
 	"unicode/utf8"
 
@@ -51,8 +48,6 @@ func isOrdinary(value []byte) bool {
 // nullMark is how the text exports of Postgres, MySQL and Hive spell NULL.
 const nullMark = `\N`
 
-var spreadsheetErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"}
-
 // mendCell undoes what other programs do to an id or a label, or refuses an id
 // that they have spoilt. The value is a slice of text.
 func mendCell(text, value []byte, isID bool) (schemas.Cell, error) {
@@ -63,10 +58,10 @@ func mendCell(text, value []byte, isID bool) (schemas.Cell, error) {
 	case len(value) == 0 || string(value) == nullMark:
 		return schemas.Null, nil
 	case !isID:
-	case value[0] == '#' && slices.Contains(spreadsheetErrors, string(value)):
+	case value[0] == '#' && slices.Contains(connectors.SpreadsheetErrors, string(value)):
 		return 0, fmt.Errorf("%s is a spreadsheet's error, not an id", value)
 	case value[0]-'0' <= 9:
-		if number, isFloat, exact := wholeFloat(value); exact {
+		if number, isFloat, exact := connectors.WholeFloat(value); exact {
 			return number, nil
 		} else if isFloat {
 			return 0, schemas.Quoting(string(value),
@@ -81,34 +76,4 @@ func mendCell(text, value []byte, isID bool) (schemas.Cell, error) {
 // joined file keeps.
 func isInvisible(r rune) bool {
 	return r >= utf8.RuneSelf && (unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b')
-}
-
-// The plus sign sets these apart from hexadecimal ids such as 12e45.
-var exponentForm = regexp.MustCompile(`^\d(?:\.(\d+))?([eE])\+\d\d?$`)
-
-// wholeFloat reads a whole number that was written as a floating-point one: 7.0
-// by pandas, 7.000e+00 by NumPy, 1e+05 by R or 1.23E+15 by a spreadsheet. It is
-// exact unless digits may have been rounded away.
-func wholeFloat(value []byte) (number schemas.Cell, isFloat, exact bool) {
-	const firstInexact = 1 << 53
-	if point := len(value) - len(".0"); point > 0 && string(value[point:]) == ".0" {
-		number, isFloat = schemas.ParseNumber(value[:point])
-		return number, isFloat, isFloat && number < firstInexact
-	}
-	if bytes.IndexByte(value, '+') < 0 {
-		return 0, false, false
-	}
-	parts := exponentForm.FindSubmatch(value)
-	if parts == nil {
-		return 0, false, false
-	}
-	float, _ := strconv.ParseFloat(string(value), 64) // The pattern admits only finite numbers.
-	if float != math.Trunc(float) || float >= firstInexact {
-		return 0, float >= firstInexact, false
-	}
-	digits := len(strconv.FormatFloat(float, 'f', 0, 64))
-	allSpelled := 1+len(parts[1]) >= digits
-	// R writes a round number this way where that is shorter.
-	shortened := parts[2][0] == 'e' && len(value) < digits && digits <= 11
-	return schemas.Cell(float), true, allSpelled || shortened
 }

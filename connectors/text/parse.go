@@ -2,7 +2,6 @@ package text
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
@@ -38,7 +37,9 @@ type parser struct {
 func newParser(request *connectors.Request, worker int, sink connectors.Sink, offsets *offsets) *parser {
 	p := &parser{request: request, worker: worker, sink: sink, offsets: offsets, batch: request.NewBatch()}
 	p.cells = make([][batchRows]schemas.Cell, len(request.Fields))
-	p.times = slices.Repeat([]connectors.TimeReader{{Rules: request.Times}}, len(request.Fields))
+	for role := range schemas.Role(len(request.Fields)) {
+		p.times = append(p.times, connectors.TimeReader{Rules: request.TimeRulesOf(role)})
+	}
 	return p
 }
 

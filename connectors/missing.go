@@ -1,0 +1,25 @@
+package connectors
+
+import "slices"
+
+// NullWords are what programs write for no value, and nobody means as a label.
+var NullWords = []string{"", `\N`, `\\N`, "NULL", "null", "#N/A", "<NA>", "NaN", "nan", "NaT"}
+
+// DoubtfulWords mean no value among numbers and dates, but may be labels: NA is
+// Namibia, and None a religion.
+var DoubtfulWords = []string{"NA", "N/A", "n/a", "None"}
+
+// SpreadsheetErrors are what a formula leaves where it fails.
+var SpreadsheetErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"}
+
+// IsMissing reports whether a text that stands among numbers or dates is no value.
+func IsMissing(text string) bool {
+	const longest = 4
+	return len(text) <= longest && (text == "" || text[0] > '9' || text[0] == '#') &&
+		(slices.Contains(NullWords, text) || slices.Contains(DoubtfulWords, text))
+}
+
+// IsTwoLetterCode matches the codes of countries and the like, of which NA is one.
+func IsTwoLetterCode(text string) bool {
+	return len(text) == 2 && text[0]-'A' < 26 && text[1]-'A' < 26
+}

@@ -14,6 +14,7 @@ var steps = []step{
 	{name: "snapshot", run: (*analysis).fitSnapshot, scope: eachGrouping},
 	{name: "historical", run: (*analysis).fitHistory, scope: eachGrouping, needsTimes: true},
 	{name: "changepoints", run: (*analysis).findChanges, needs: []string{"historical"}, scope: eachGrouping, needsTimes: true},
+	{name: "endings", run: (*analysis).fitEndings, scope: eachGrouping, needsTimes: true},
 	{name: "attachment", run: (*analysis).fitAttachment, asks: askForGrowth},
 	{name: "tuning", run: (*analysis).tune, needs: []string{"snapshot", "changepoints", "attachment"}},
 }

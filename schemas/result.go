@@ -18,6 +18,7 @@ type Result struct {
 	Snapshot    *kpa.Snapshot     `json:"snapshot,omitempty"`
 	Historical  *kpa.Historical   `json:"historical,omitempty"`
 	ChangePoint *kpa.ChangePoints `json:"change_point,omitempty"`
+	Endings     *kpa.Endings      `json:"endings,omitempty"`
 	Attachment  *kpa.Attachment   `json:"attachment,omitempty"`
 	Tuning      *Tuning           `json:"tuning,omitempty"`
 	Checks      []Check           `json:"checks"`

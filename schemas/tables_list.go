@@ -23,6 +23,8 @@ var ResultTables = []Table{
 	changePointsTable,
 	segmentsTable,
 	segmentSharesTable,
+	firstLinksTable,
+	endingsTable,
 	attachmentRatiosTable,
 	attachmentBinsTable,
 	attachmentHistoryTable,

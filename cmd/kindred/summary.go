@@ -56,10 +56,16 @@ func printEstimates(page io.Writer, result *schemas.Result) {
 	}
 	if historical := result.Historical; historical != nil {
 		row("θ (homophily), historical", historical.Theta)
+		if first := historical.FirstLinks; first != nil {
+			row("θ (homophily), first links", first.Theta)
+		}
 		row("q (new nodes an edge), historical", historical.Q)
 	}
 	if snapshot := result.Snapshot; snapshot != nil {
 		row("q (new nodes an edge), snapshot", snapshot.Q)
+	}
+	if endings := result.Endings; endings != nil {
+		row("Rate of ending, cross over same", endings.Ratio)
 	}
 	if attachment := result.Attachment; attachment != nil {
 		if result.Input.NewestEdge != "" {
@@ -81,6 +87,8 @@ func printEstimates(page io.Writer, result *schemas.Result) {
 		verdict := "not accepted"
 		if points.Accepted {
 			verdict = "accepted"
+		} else if points.Status == kpa.OutsideModel {
+			verdict += ": " + points.Reason
 		}
 		fmt.Fprintf(page, "Best single change point: %s, after %s edges; θ %s then %s, p = %.2g (%s).\n\n",
 			findings.When(points.Time), humanize.Comma(*points.EdgesBefore), figure(points.ThetaBefore), figure(points.ThetaAfter), *points.PValue, verdict)

@@ -4,11 +4,7 @@ package findings
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
@@ -16,7 +12,7 @@ import (
 
 // Of returns one finding for each question that the run can answer.
 func Of(result *schemas.Result) (findings []string) {
-	for _, finding := range []string{Homophily(result), Change(result), Attachment(result)} {
+	for _, finding := range []string{Homophily(result), FirstLinks(result), Change(result), Endings(result), Attachment(result)} {
 		if finding != "" {
 			findings = append(findings, finding)
 		}
@@ -95,92 +91,4 @@ func Percent(share float64) string {
 		return "over 99.9%"
 	}
 	return fmt.Sprintf("%.1f%%", 100*share)
-}
-
-// LatestChange returns the last accepted change, with the θ of the segments on
-// either side; nil if none was accepted.
-func LatestChange(result *schemas.Result) *kpa.Split {
-	points := result.ChangePoint
-	if points == nil || len(points.Changes) == 0 {
-		return nil
-	}
-	last := len(points.Changes) - 1
-	change := points.Changes[last]
-	if before, after := points.Segments[last].Theta.Value, points.Segments[last+1].Theta.Value; before != nil && after != nil {
-		change.ThetaBefore, change.ThetaAfter = before, after
-	}
-	return &change
-}
-
-// Change says whether θ has changed, and when it last did.
-func Change(result *schemas.Result) string {
-	points, change := result.ChangePoint, LatestChange(result)
-	switch {
-	case points == nil || points.Status == kpa.Undefined:
-		return ""
-	case change == nil:
-		return "There is no clear sign that homophily changed over time."
-	}
-	direction := "stronger"
-	if *change.ThetaAfter > *change.ThetaBefore {
-		direction = "weaker"
-	}
-	finding := fmt.Sprintf("Homophily became %s %s: θ went from %.3f to %.3f.", direction, When(change.Time), *change.ThetaBefore, *change.ThetaAfter)
-	if len(points.Changes) > 1 {
-		finding += fmt.Sprintf(" It is the latest of %d changes.", len(points.Changes))
-	}
-	return finding
-}
-
-// When names a moment as a sentence would: "on 2026-03-01" or "at time 0.25".
-func When(moment kpa.Moment) string {
-	if date, isDate := moment.Time(); isDate {
-		return "on " + date.Format(time.DateOnly)
-	}
-	return "at time " + PlainTime(moment)
-}
-
-// PlainTime shortens a time that is a number to six significant digits, or to
-// its whole part if that is longer.
-func PlainTime(moment kpa.Moment) string {
-	const digits = 6
-	whole, _, isFraction := strings.Cut(string(moment), ".")
-	number, err := strconv.ParseFloat(string(moment), 64)
-	if err != nil || !isFraction || len(whole) >= digits {
-		return whole
-	}
-	return strconv.FormatFloat(number, 'g', digits, 64)
-}
-
-// Alpha is the α to show first: the historical one, or else a tree's snapshot
-// one. It is nil if neither can be trusted.
-func Alpha(result *schemas.Result) *kpa.Estimate {
-	switch fit := result.Attachment; {
-	case fit != nil && fit.HistoricalAlpha.Status == kpa.OK:
-		return &fit.HistoricalAlpha
-	case fit != nil && fit.Alpha.Status == kpa.OK:
-		return &fit.Alpha
-	}
-	return nil
-}
-
-// Attachment says how strongly the popular get more popular.
-func Attachment(result *schemas.Result) string {
-	alpha := Alpha(result)
-	switch {
-	case result.Attachment == nil:
-		return ""
-	case alpha == nil && result.Input.NewestEdge == "" && result.Input.Edges > 0:
-		return "Whether the popular get more popular cannot be told reliably from this graph without the times of its edges."
-	case alpha == nil:
-		return fmt.Sprintf("Whether the popular get more popular cannot be told reliably: %s.", result.Attachment.HistoricalAlpha.Reason)
-	}
-	verdict := "The popular get more popular"
-	switch {
-	case alpha.High != nil && *alpha.High < 0:
-		verdict = "New links favour the less popular"
-	case alpha.Low == nil || *alpha.Low <= 0:
-		verdict = "Popularity has no clear pull"
-	}
-	return fmt.Sprintf("%s: a member with twice the links gains new ones %.2f times as fast (α = %.2f).", verdict, math.Exp2(*alpha.Value), *alpha.Value)
 }

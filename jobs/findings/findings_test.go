@@ -64,9 +64,10 @@ func TestHomophily(t *testing.T) {
 func TestChange(t *testing.T) {
 	for want, points := range map[string]*kpa.ChangePoints{
 		"": {Split: kpa.Split{Status: kpa.Undefined}},
-		"There is no clear sign that homophily changed over time.":                                          changes(0.5),
-		"Homophily became stronger on 2026-02-01: θ went from 0.700 to 0.300.":                              changes(0.7, 0.3),
-		"Homophily became weaker on 2026-03-01: θ went from 0.300 to 0.500. It is the latest of 2 changes.": changes(0.7, 0.3, 0.5),
+		"There is no clear sign that homophily changed over time: a few busy pairs could explain the largest shift.": {Split: kpa.Split{Status: kpa.OutsideModel}},
+		"There is no clear sign that homophily changed over time.":                                                   changes(0.5),
+		"Homophily became stronger on 2026-02-01: θ went from 0.700 to 0.300.":                                       changes(0.7, 0.3),
+		"Homophily became weaker on 2026-03-01: θ went from 0.300 to 0.500. It is the latest of 2 changes.":          changes(0.7, 0.3, 0.5),
 	} {
 		if got := findings.Change(&schemas.Result{ChangePoint: points}); got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -81,10 +82,10 @@ func TestAttachment(t *testing.T) {
 		newestEdge           kpa.Moment
 		want                 string
 	}{
-		{estimate(1, 0.9, 1.1), estimate(0.2, 0.1, 0.3), "9", "The popular get more popular: a member with twice the links gains new ones 2.00 times as fast (α = 1.00)."},
-		{short, estimate(0.5, 0.4, 0.6), "", "gains new ones 1.41 times as fast (α = 0.50)."},
-		{estimate(0.1, -0.1, 0.3), biased, "9", "Popularity has no clear pull"},
-		{estimate(-1, -1.2, -0.8), biased, "9", "New links favour the less popular: a member with twice the links gains new ones 0.50 times"},
+		{estimate(1, 0.9, 1.1), estimate(0.2, 0.1, 0.3), "9", "The popular got more popular: members with twice the links gained new ones 2.00 times as fast (α = 1.00)."},
+		{short, estimate(0.5, 0.4, 0.6), "", "gained new ones 1.41 times as fast (α = 0.50)."},
+		{estimate(0.1, -0.1, 0.3), biased, "9", "The popular did not clearly gain faster"},
+		{estimate(-1, -1.2, -0.8), biased, "9", "New links went more to the less popular: members with twice the links gained new ones 0.50 times"},
 		{short, biased, "", "without the times of its edges."},
 		{short, biased, "9", "cannot be told reliably: too little history."},
 	} {
@@ -123,6 +124,36 @@ func TestWhen(t *testing.T) {
 	} {
 		if got := findings.When(moment); got != want {
 			t.Errorf("When(%s) = %q, want %q", moment, got, want)
+		}
+	}
+}
+
+func TestFirstLinks(t *testing.T) {
+	const stronger = "Repeats make homophily look stronger than it is in new links: θ is 0.690 over each pair's first link, and 0.280 over all rows."
+	const weaker = "Repeats make homophily look weaker than it is in new links: θ is 0.200 over each pair's first link, and 0.280 over all rows."
+	for _, c := range []struct {
+		first kpa.Estimate
+		want  string
+	}{
+		{estimate(0.69, 0.6, 0.8), stronger}, {estimate(0.2, 0.15, 0.25), weaker},
+		{estimate(0.32, 0.31, 0.33), ""}, {estimate(0.5, 0.2, 0.8), ""}, {undefined("no edges"), ""},
+	} {
+		historical := &kpa.Historical{Theta: estimate(0.28, 0.25, 0.31), FirstLinks: &kpa.FirstLinks{Theta: c.first}}
+		if got := findings.FirstLinks(&schemas.Result{Historical: historical}); got != c.want {
+			t.Errorf("got %q, want %q", got, c.want)
+		}
+	}
+}
+
+func TestEndings(t *testing.T) {
+	for want, ratio := range map[string]kpa.Estimate{
+		"Links between groups ended sooner: they ended 3.00 times as fast as links of like age inside a group.": estimate(3, 2.8, 3.2),
+		"Links between groups lasted longer: they ended 0.50 times":                                             estimate(0.5, 0.4, 0.6),
+		"Links between groups were not clearly":                                                                 estimate(1.2, 0.9, 1.6),
+		"Whether links between groups end sooner cannot be told: no link ended.":                                undefined("no link ended"),
+	} {
+		if got := findings.Endings(&schemas.Result{Endings: &kpa.Endings{Ratio: ratio}}); !strings.HasPrefix(got, want) {
+			t.Errorf("got %q, want it to start %q", got, want)
 		}
 	}
 }

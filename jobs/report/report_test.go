@@ -27,7 +27,7 @@ func TestReportTellsWhatWasSimulated(t *testing.T) {
 	page, _ := write(t, record, night("2024-04-28", kpa.Estimate{Value: new(0.25)}), night("2024-04-29", kpa.Estimate{Value: new(0.125)}))
 
 	page.expect(t, "header", "follows", "complete", "20,000 edges", "3 groups")
-	page.expect(t, "cards", "Moderate homophily on average", "Homophily became stronger on 2024-03-01", "The popular get more popular")
+	page.expect(t, "cards", "Moderate homophily on average", "Homophily became stronger on 2024-03-01", "The popular got more popular")
 	page.expect(t, "history", "Change point", "19 Feb", "2024-03-01|")
 	page.expect(t, "mixing", "starting on 2024-03-01", "Counted from all 20,000 edges")
 	page.expect(t, "backtest", "Yes: ")

@@ -31,7 +31,7 @@ func newStoreFolder(t *testing.T, records ...*schemas.Record) storeFolder {
 		folder.check(err)
 		publish := record.Run.Published
 		record.Run.FinishedAt = new(record.Run.StartedAt.Add(2 * time.Second))
-		folder.check(s.Finish(t.Context(), record, func(*schemas.Record) bool { return publish }))
+		folder.check(s.Finish(t.Context(), schemas.Set{record}, func(_, _ *schemas.Record) bool { return publish }))
 		folder.check(s.Close())
 	}
 	return folder

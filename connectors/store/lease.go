@@ -106,17 +106,17 @@ func (t *transaction) abandoned() (ids []string, err error) {
 
 // markAbandoned writes down, for those who read the runs table by SQL, what
 // the store's own readers work out for themselves.
-func (s *Store) markAbandoned(tx *transaction, graph string) error {
+func (s *Store) markAbandoned(tx *transaction, begun []*schemas.Run) error {
 	ids, err := tx.abandoned()
 	if err != nil || len(ids) == 0 {
 		return err
 	}
-	if err := s.dialect.lockGraph(tx, graph); err != nil {
+	if err := s.lockGraphs(tx, begun); err != nil {
 		return err
 	}
 	for _, id := range ids {
-		err := tx.exec(`update runs set status = 'interrupted', reason = $1 where run_id = $2 and graph = $3 and status = 'running'`,
-			abandonReason, id, graph)
+		err := tx.exec(`update runs as r set status = 'interrupted', reason = $2 where run_id = $3 and status = 'running' and `+ofConfigGraph,
+			begun[0].Graph, abandonReason, id)
 		if err != nil {
 			return err
 		}

@@ -52,7 +52,7 @@ func testSimultaneousRuns(t *testing.T, results config.Results) {
 			record := night(fmt.Sprint(day), day)
 			err = s.Begin(t.Context(), &record.Run)
 			record.Run.Status = schemas.Complete
-			return errors.Join(err, s.Finish(t.Context(), record, func(published *schemas.Record) bool {
+			return errors.Join(err, s.Finish(t.Context(), schemas.Set{record}, func(_, published *schemas.Record) bool {
 				if judging.Add(1) > 1 {
 					t.Error("two runs were judged at once")
 				}
@@ -76,7 +76,7 @@ func testPollingReader(t *testing.T, results config.Results) {
 	writer.Go(func() {
 		defer done.Store(true)
 		for day := 2; day <= 10; day++ {
-			err := s.Finish(t.Context(), largeNight(fmt.Sprint(day), day, day), always)
+			err := s.Finish(t.Context(), schemas.Set{largeNight(fmt.Sprint(day), day, day)}, always)
 			if _, pruneErr := s.Prune(t.Context(), Retention{}); err != nil || pruneErr != nil {
 				t.Error(err, pruneErr)
 			}
@@ -115,16 +115,16 @@ func testSlowReader(t *testing.T, results config.Results) {
 func testCancelledWait(t *testing.T, results config.Results) {
 	s, waiting := mustOpen(t, results, Write), mustOpen(t, results, Write)
 	record := night("b", 2)
-	save(t, s, night("a", 1), func(*schemas.Record) bool {
+	save(t, s, night("a", 1), func(_, _ *schemas.Record) bool {
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()
-		if err := waiting.Finish(ctx, record, always); !errors.Is(err, context.DeadlineExceeded) {
+		if err := waiting.Finish(ctx, schemas.Set{record}, always); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("got %v, want the wait for the lock to time out", err)
 		}
 		return true
 	})
 	record.Run.Status, record.Result = schemas.Interrupted, nil
-	must(t, waiting.Finish(t.Context(), record, nil))
+	must(t, waiting.Finish(t.Context(), schemas.Set{record}, nil))
 	wantStates(t, s, "b interrupted, a complete*")
 }
 
@@ -181,7 +181,7 @@ func testLapsedLease(t *testing.T, results config.Results) {
 	silence()
 	_, err := other.Prune(t.Context(), Retention{})
 	must(t, err)
-	must(t, slow.Finish(t.Context(), night("a", 1), always))
+	must(t, slow.Finish(t.Context(), schemas.Set{night("a", 1)}, always))
 	wantStates(t, other, "a complete*")
 	reader.want(`select count(*) from leases`, "0")
 }

@@ -106,13 +106,13 @@ func testLostConnection(t *testing.T, results config.Results) {
 
 	sound := s.dialect
 	s.dialect = interrupter{sound, cut}
-	wantError(t, s.Finish(t.Context(), record, always), "writing tuning_degrees")
+	wantError(t, s.Finish(t.Context(), schemas.Set{record}, always), "writing tuning_degrees")
 	reader := newConsumer(t, results)
 	wantViewsToShow(t, reader, first)
 	reader.want(`select distinct run_id from tuning_pairs`, "a")
 
 	s.dialect, record.Run.Status, record.Result = sound, schemas.Failed, nil
-	must(t, s.Finish(t.Context(), record, nil))
+	must(t, s.Finish(t.Context(), schemas.Set{record}, nil))
 	wantStates(t, s, "b failed, a complete*")
 }
 

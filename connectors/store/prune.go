@@ -3,13 +3,15 @@ package store
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/kindred/kindred/schemas"
 )
 
 // Retention says which runs to keep. A run stays if any rule keeps it, and
-// always if it is published or running.
+// always if it is published or running. A set counts as one run of the graph that
+// its config names, and stays whole.
 type Retention struct {
 	// Graph, or else the graph in focus, keeps all runs of other graphs.
 	Graph string
@@ -44,17 +46,20 @@ func (s *Store) Prune(ctx context.Context, keep Retention) (runs []schemas.Run, 
 	return runs, err
 }
 
-func (s *Store) expired(tx *transaction, keep Retention) (expired []schemas.Run, err error) {
-	runs, err := tx.list(Filter{Graph: cmp.Or(keep.Graph, s.focus)})
-	seen := map[string]int{}
+func (s *Store) expired(tx *transaction, keep Retention) ([]schemas.Run, error) {
+	runs, err := tx.runs(`where $1 = '' or `+ofConfigGraph+newestFirst, cmp.Or(keep.Graph, s.focus))
+	setID := func(run schemas.Run) string { return cmp.Or(run.SetID, run.ID) }
+	seen, kept := map[string]int{}, map[string]bool{}
 	for _, run := range runs {
-		seen[run.Graph]++
-		recent := seen[run.Graph] <= keep.Newest || keep.Age > 0 && time.Since(run.StartedAt) < keep.Age
-		if !recent && !run.Published && run.Status != schemas.Running {
-			expired = append(expired, run)
+		if run.Grouping == "" {
+			seen[run.Graph]++
+		}
+		recent := seen[run.ConfigGraph()] <= keep.Newest || keep.Age > 0 && time.Since(run.StartedAt) < keep.Age
+		if recent || run.Published || run.Status == schemas.Running {
+			kept[setID(run)] = true
 		}
 	}
-	return expired, err
+	return slices.DeleteFunc(runs, func(run schemas.Run) bool { return kept[setID(run)] }), err
 }
 
 func (t *transaction) remove(id string) error {

@@ -14,11 +14,18 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// The dates of a backfill may start at the same instant.
-const newestFirst = ` order by r.started_at desc, r.as_of desc nulls last, r.run_id desc`
+const (
+	// setOf is the id of the first run of a run's set.
+	setOf = `coalesce(r.set_id, r.run_id)`
+	// The dates of a backfill may start at the same instant. The ids of a set rise.
+	newestFirst = ` order by r.started_at desc, r.as_of desc nulls last, ` + setOf + ` desc, r.run_id`
+	// ofConfigGraph is true of the runs of the graph $1 and of its groupings.
+	ofConfigGraph = `r.graph = cast($1 as text) || coalesce('_' || r.grouping_name, '')`
+)
 
 // Filter narrows a list of runs. Its zero value lets all through.
 type Filter struct {
+	// Graph lets through its own runs and those of its groupings.
 	Graph string
 	Limit int
 }
@@ -33,7 +40,7 @@ func (s *Store) Runs(ctx context.Context, filter Filter) (runs []schemas.Run, er
 }
 
 func (t *transaction) list(filter Filter) ([]schemas.Run, error) {
-	return t.runs(`where $1 in ('', r.graph)`+newestFirst+` limit $2`, filter.Graph, cmp.Or(filter.Limit, math.MaxInt))
+	return t.runs(`where $1 in ('', r.graph) or `+ofConfigGraph+newestFirst+` limit $2`, filter.Graph, cmp.Or(filter.Limit, math.MaxInt))
 }
 
 // runs reads the runs that the end of a query picks. What can change after a
@@ -62,21 +69,35 @@ func (t *transaction) runs(clauses string, args ...any) ([]schemas.Run, error) {
 }
 
 // Load reads one run. The reference is its id, a start or end of the id that no
-// other run shares, "latest", or "" for the latest run that has results.
+// other run shares, "latest", or "" for the latest run that has results. Of a set,
+// the latest is the run on the whole graph.
 func (s *Store) Load(ctx context.Context, ref string) (record *schemas.Record, err error) {
-	err = s.transact(ctx, reading, func(tx *transaction) error {
-		record, err = tx.find(ref, s.focus)
-		return err
-	})
+	_, record, err = s.LoadSet(ctx, ref)
 	return record, err
 }
 
-func (t *transaction) find(ref, graph string) (*schemas.Record, error) {
+// LoadSet is like [Store.Load], and also returns the set that the run is in.
+func (s *Store) LoadSet(ctx context.Context, ref string) (set schemas.Set, named *schemas.Record, err error) {
+	err = s.transact(ctx, reading, func(tx *transaction) error {
+		set, named, err = tx.findSet(ref, s.focus, resultColumn)
+		return err
+	})
+	return set, named, err
+}
+
+func (t *transaction) findSet(ref, graph string, column documentColumn) (set schemas.Set, named *schemas.Record, err error) {
 	id, err := t.resolve(ref, graph)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return t.record("result", `where r.run_id = $1`, id)
+	runs, err := t.runs(`where r.run_id = $1 or r.set_id = (select set_id from runs where run_id = $1) order by r.run_id`, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	if set, err = t.withResults(column, runs); err != nil {
+		return nil, nil, err
+	}
+	return set, set[slices.IndexFunc(runs, func(run schemas.Run) bool { return run.ID == id })], nil
 }
 
 // Focus makes the references "latest" and "" mean the latest run of one graph,
@@ -115,20 +136,25 @@ func (t *transaction) resolve(ref, graph string) (id string, err error) {
 	return "", fmt.Errorf("%q matches %d runs, such as %s and %s; give more of the id", ref, len(ids), ids[0], ids[1])
 }
 
-// record reads the one run that a where clause picks; nil if there is none.
-// Its result comes from the given column of documents.
-func (t *transaction) record(column, where, arg string) (*schemas.Record, error) {
-	runs, err := t.runs(where, arg)
-	if err != nil || len(runs) == 0 {
-		return nil, err
+// documentColumn says how much of a result to read.
+type documentColumn string
+
+const (
+	resultColumn  documentColumn = "result"
+	outlineColumn documentColumn = "outline"
+)
+
+func (t *transaction) withResults(column documentColumn, runs []schemas.Run) (records []*schemas.Record, err error) {
+	for _, run := range runs {
+		var document []byte
+		if err := t.row(`select `+string(column)+` from documents where run_id = $1`, run.ID).Scan(&document); err != nil {
+			return nil, err
+		}
+		result, err := unpackResult(document)
+		if err != nil {
+			return nil, fmt.Errorf("reading run %s: %w", run.ID, err)
+		}
+		records = append(records, &schemas.Record{Run: run, Result: result})
 	}
-	record := &schemas.Record{Run: runs[0]}
-	var document []byte
-	if err := t.row(`select `+column+` from documents where run_id = $1`, record.Run.ID).Scan(&document); err != nil {
-		return nil, err
-	}
-	if record.Result, err = unpackResult(document); err != nil {
-		return nil, fmt.Errorf("reading run %s: %w", record.Run.ID, err)
-	}
-	return record, nil
+	return records, nil
 }

@@ -15,9 +15,9 @@ import (
 
 func testJudge(t *testing.T, results config.Results) {
 	s := mustOpen(t, results, Write)
-	first := save(t, s, night("a", 1), func(published *schemas.Record) bool { return published == nil })
+	first := save(t, s, night("a", 1), func(_, published *schemas.Record) bool { return published == nil })
 	second := night("b", 2)
-	save(t, s, second, func(published *schemas.Record) bool {
+	save(t, s, second, func(_, published *schemas.Record) bool {
 		longLists := cmpopts.IgnoreTypes([]kpa.MixingCell{}, []kpa.DegreeCount{}, []kpa.GroupCheck{},
 			[]kpa.GroupAttachment{}, []kpa.TuningPair{}, []schemas.LabelGroup{})
 		if diff := cmp.Diff(first, published, longLists); diff != "" {
@@ -41,13 +41,13 @@ func testJudge(t *testing.T, results config.Results) {
 	newConsumer(t, results).want(`select reason, message from runs join warnings using (run_id) where run_id = 'b'`, "too few edges added by the judge")
 
 	first.Run.Status, first.Result = schemas.Failed, nil
-	wantError(t, s.Finish(t.Context(), first, nil), "already stored as complete")
+	wantError(t, s.Finish(t.Context(), schemas.Set{first}, nil), "already stored as complete")
 }
 
 func testFailedRun(t *testing.T, results config.Results) {
 	s := mustOpen(t, results, Write)
 	record := &schemas.Record{Run: schemas.Run{ID: "a", Graph: "g", Status: schemas.Failed, Reason: "bad row \x00\xff", StartedAt: time.Now()}}
-	must(t, s.Finish(t.Context(), record, nil))
+	must(t, s.Finish(t.Context(), schemas.Set{record}, nil))
 	loaded, err := s.Load(t.Context(), "latest")
 	must(t, err)
 	if loaded.Result != nil || loaded.Run.Reason != "bad row \uFFFD\uFFFD" || loaded.Run.AsOf != nil || loaded.Run.FinishedAt == nil {

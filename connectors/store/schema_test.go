@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/schemas"
 )
 
 // openNextVersion opens a store as a program with one more migration would.
@@ -69,5 +70,5 @@ func testVersions(t *testing.T, results config.Results) {
 	_, err := Probe(t.Context(), results)
 	wantError(t, err, "newer than this kindred")
 	// So does a run that was under way.
-	wantError(t, s.Finish(t.Context(), night("b", 2), always), "newer than this kindred")
+	wantError(t, s.Finish(t.Context(), schemas.Set{night("b", 2)}, always), "newer than this kindred")
 }

@@ -78,7 +78,7 @@ func mustOpen(t testing.TB, results config.Results, access Access) *Store {
 	return s
 }
 
-func always(*schemas.Record) bool { return true }
+func always(_, _ *schemas.Record) bool { return true }
 
 // night is a run of the graph "follows" for a day of January 2027.
 func night(id string, day int) *schemas.Record {
@@ -86,11 +86,11 @@ func night(id string, day int) *schemas.Record {
 }
 
 // save takes a record through Begin and Finish.
-func save(t testing.TB, s *Store, record *schemas.Record, judge func(*schemas.Record) bool) *schemas.Record {
+func save(t testing.TB, s *Store, record *schemas.Record, judge Judge) *schemas.Record {
 	t.Helper()
 	begun := record.Run
 	must(t, s.Begin(t.Context(), &begun))
-	must(t, s.Finish(t.Context(), record, judge))
+	must(t, s.Finish(t.Context(), schemas.Set{record}, judge))
 	return record
 }
 

@@ -133,9 +133,9 @@ func TestChildRunsOutOfSpace(t *testing.T) {
 	signal.Ignore(syscall.SIGXFSZ)
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 400 << 10, Max: 400 << 10}))
 	s, record := mustOpen(t, results, Write), largeNight("b", 2, 120)
-	wantError(t, s.Finish(t.Context(), record, always), "the disk may be full")
+	wantError(t, s.Finish(t.Context(), schemas.Set{record}, always), "the disk may be full")
 	record.Run.Status, record.Result = schemas.Failed, nil
-	must(t, s.Finish(t.Context(), record, nil))
+	must(t, s.Finish(t.Context(), schemas.Set{record}, nil))
 }
 
 func BenchmarkFirstRun(b *testing.B) {

@@ -1,7 +1,7 @@
 // Package store keeps runs and their results in SQLite or Postgres, and says
 // which run of each graph is published.
 //
-// A run calls [Store.Begin] when it starts and [Store.Finish] however it ends.
+// A set of runs calls [Store.Begin] when it starts and [Store.Finish] however it ends.
 // Every method is one transaction, and the SQL is the same for both databases
 // apart from what a dialect does.
 package store

@@ -1,76 +1,114 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/kindred/kindred/schemas"
 )
 
-// Begin stores a run as running, and keeps showing that it is alive until it
-// is finished or the store is closed.
-func (s *Store) Begin(ctx context.Context, run *schemas.Run) error {
-	run.Status, run.FinishedAt = schemas.Running, nil
+// Begin stores the runs of a set as running, and keeps showing that they are
+// alive until they are finished or the store is closed.
+func (s *Store) Begin(ctx context.Context, runs ...*schemas.Run) error {
 	holder := s.heartbeat.start(s.renewLeases)
 	return s.transact(ctx, writing, func(tx *transaction) error {
-		if err := tx.putRun(&schemas.Record{Run: *run}); err != nil {
-			return err
+		for _, run := range runs {
+			run.Status, run.FinishedAt = schemas.Running, nil
+			if err := tx.putRun(&schemas.Record{Run: *run}); err != nil {
+				return err
+			}
+			if err := tx.takeLease(run.ID, holder); err != nil {
+				return err
+			}
 		}
-		if err := tx.takeLease(run.ID, holder); err != nil {
-			return err
-		}
-		return s.markAbandoned(tx, run.Graph)
+		return s.markAbandoned(tx, runs)
 	})
 }
 
-// Finish stores a run's outcome and all its tables, or else nothing. The run
-// need not have been begun. To store an interrupted run, pass a context that
-// has not ended.
+// Judge checks a record, which it may change, against the published run of its
+// graph, or nil, and says whether to publish it. That run's result lacks the long
+// lists: the mixing matrix, the tuning pairs and labels, and each group's figures
+// by degree.
+type Judge func(record, published *schemas.Record) (publish bool)
+
+// Finish stores the outcomes of a set's runs and all their tables, or else
+// nothing. The runs need not have been begun. To store interrupted runs, pass a
+// context that has not ended.
 //
-// If there is a judge, it is called with the graph's published run, or nil,
-// while nobody else can change that. That run's result lacks the long lists:
-// the mixing matrix, the tuning pairs and labels, and each group's figures by
-// degree. The judge may change the record, and says whether to publish it. If
-// it says so of a run that ran only selected steps, lacks the tuning step or
-// scored no edge, that run is rejected instead.
+// If there is a judge, it sees each run while nobody else can change what is
+// published, and the set is published if it says so of all. A run that would leave
+// a graph without tables, or break up another set, is rejected instead. One
+// rejected run has the others rejected too.
 //
-// Finish sets Run.Published, and Run.FinishedAt if it is nil.
-func (s *Store) Finish(ctx context.Context, record *schemas.Record, judge func(published *schemas.Record) (publish bool)) error {
-	run := &record.Run
-	run.Published = false
+// Finish sets each Run.Published, and Run.FinishedAt if it is nil.
+func (s *Store) Finish(ctx context.Context, set schemas.Set, judge Judge) error {
 	publish := false
 	err := s.transact(ctx, writing, func(tx *transaction) error {
+		if err := s.lockGraphs(tx, set.Runs()); err != nil {
+			return err
+		}
+		if err := tx.checkUnfinished(set[0].Run.ID); err != nil {
+			return err
+		}
+		var before published
+		if judge != nil {
+			var err error
+			if before, err = tx.publishedBeside(set); err != nil {
+				return err
+			}
+			publish = judgeSet(set, before, judge)
+		}
+		for _, record := range set {
+			record.Run.Published = false
+			if err := s.putRecord(tx, record); err != nil {
+				return err
+			}
+		}
+		if !publish {
+			return nil
+		}
+		return tx.publish(set, before, false)
+	})
+	for _, run := range set.Runs() {
+		run.Published = publish && err == nil
+	}
+	return err
+}
+
+// lockGraphs goes by name, so that sets that share graphs cannot deadlock.
+func (s *Store) lockGraphs(tx *transaction, runs []*schemas.Run) error {
+	for _, run := range slices.SortedFunc(slices.Values(runs), func(a, b *schemas.Run) int { return strings.Compare(a.Graph, b.Graph) }) {
 		if err := s.dialect.lockGraph(tx, run.Graph); err != nil {
 			return err
 		}
-		if err := tx.checkUnfinished(run.ID); err != nil {
-			return err
+	}
+	return nil
+}
+
+func judgeSet(set schemas.Set, before published, judge Judge) (publish bool) {
+	publish = true
+	var faults []string
+	for _, record := range set {
+		run := &record.Run
+		wanted := judge(record, before.of(run.Graph))
+		if objection := before.objection(set, record); wanted && objection != "" {
+			run.Status, run.Reason = schemas.Rejected, strings.TrimPrefix(run.Reason+"; "+objection, "; ")
 		}
-		if judge != nil {
-			published, err := tx.record("outline", `where p.graph = $1`, run.Graph)
-			if err != nil {
-				return err
-			}
-			publish = judge(published) && run.Status == schemas.Complete
+		if run.Status == schemas.Rejected {
+			faults = append(faults, run.Graph+": "+run.Reason)
 		}
-		if lack := lackOfTables(record); publish && lack != "" {
-			publish, run.Status, run.Reason = false, schemas.Rejected, "it cannot be published: "+lack
+		publish = publish && wanted && run.Status == schemas.Complete
+	}
+	for _, run := range set.Runs() {
+		if len(faults) > 0 && run.Status != schemas.Rejected {
+			run.Status, run.Reason = schemas.Rejected, "held back with "+strings.Join(faults, "; and with ")
 		}
-		if err := s.putRecord(tx, record); err != nil || !publish {
-			return err
-		}
-		return tx.publish(run, false)
-	})
-	run.Published = publish && err == nil
-	return err
+	}
+	return publish
 }
 
 // checkUnfinished protects a run whose commit went through although its
@@ -86,64 +124,3 @@ func (t *transaction) checkUnfinished(id string) error {
 	return fmt.Errorf("run %s is already stored as %s", id, status)
 }
 
-func (s *Store) putRecord(tx *transaction, record *schemas.Record) error {
-	if record.Run.FinishedAt == nil {
-		record.Run.FinishedAt = new(time.Now().UTC())
-	}
-	if err := tx.putRun(record); err != nil {
-		return err
-	}
-	var whole, outline []byte
-	var packing errgroup.Group
-	packing.Go(func() (err error) {
-		if whole, err = packResult(record.Result); err == nil {
-			outline, err = packResult(outlineOf(record.Result))
-		}
-		return err
-	})
-	if err := cmp.Or(s.putTables(tx, record), packing.Wait()); err != nil {
-		return err
-	}
-	if err := tx.exec(`update documents set result = $1, outline = $2 where run_id = $3`, whole, outline, record.Run.ID); err != nil {
-		return err
-	}
-	return tx.exec(`delete from leases where run_id = $1`, record.Run.ID)
-}
-
-func (s *Store) putTables(tx *transaction, record *schemas.Record) error {
-	for _, table := range schemas.ResultTables {
-		if err := s.dialect.insert(tx, table.Stored(), record); err != nil {
-			return fmt.Errorf("writing %s: %w", table.Name, err)
-		}
-	}
-	return nil
-}
-
-// putRun adds or replaces a run's row and its document.
-func (t *transaction) putRun(record *schemas.Record) error {
-	var cells []any
-	for row := range schemas.RunsTable.Rows(record) {
-		cells = append(cells, row...)
-	}
-	if err := t.exec(upsert("runs", "run_id", schemas.RunsTable.FieldNames()...), cells...); err != nil {
-		return err
-	}
-	run, err := json.Marshal(record.Run)
-	if err != nil {
-		return err
-	}
-	return t.exec(upsert("documents", "run_id", "run_id", "run"), record.Run.ID, string(run))
-}
-
-// upsert spells a statement that takes one argument for each column.
-func upsert(table, key string, columns ...string) string {
-	var values, updates []string
-	for i, column := range columns {
-		values = append(values, fmt.Sprintf("$%d", i+1))
-		if column != key {
-			updates = append(updates, column+" = excluded."+column)
-		}
-	}
-	return fmt.Sprintf("insert into %s (%s) values (%s) on conflict (%s) do update set %s",
-		table, strings.Join(columns, ", "), strings.Join(values, ", "), key, strings.Join(updates, ", "))
-}

@@ -16,7 +16,6 @@ import (
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/jobs/reduce/cluster"
 	"github.com/kindred/kindred/jobs/reduce/local"
-	"github.com/kindred/kindred/schemas"
 )
 
 // Options are what the command line asks for.
@@ -36,12 +35,11 @@ type Options struct {
 	Progress func(task string, total int64) local.Progress
 }
 
-// Job is the runs that one command makes: one for each date.
+// Job is the runs that one command makes: a set for each date.
 type Job struct {
 	options Options
-	// template holds what all runs record alike.
-	template schemas.Run
-	batches  []batch
+	members []member
+	batches []batch
 }
 
 // batch is dates that share their settings, and so one read of the sources.
@@ -64,19 +62,14 @@ func New(options Options) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	job := &Job{options: options, template: schemas.Run{Version: options.Version, Selected: strings.Join(options.Select, ",")}}
+	job := &Job{options: options}
 	if err := job.resolve(document, dates); err != nil {
 		return nil, err
 	}
 	if err := cmp.Or(checkSelected(options.Select, job.batches[0].settings), job.checkPublishable()); err != nil {
 		return nil, err
 	}
-	var recorded []config.Recorded
-	job.template.Config, recorded, err = document.Record()
-	for _, value := range recorded {
-		job.template.Settings = append(job.template.Settings, schemas.Setting{Key: value.Key.Name, Value: value.Value, Defining: value.Key.Defining})
-	}
-	return job, err
+	return job, job.listMembers(document)
 }
 
 func (j *Job) resolve(document *config.Document, dates []date) error {

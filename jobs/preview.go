@@ -14,11 +14,17 @@ import (
 // Preview is what a run would do.
 type Preview struct {
 	reduce.Description
-	Graph string
+	// Runs are those of each date.
+	Runs []PlannedRun
 	// FirstDate and LastDate are those of --as-of; empty without it.
 	FirstDate, LastDate string
 	Engine, Store       string
-	Steps               []string
+}
+
+// PlannedRun is a graph, and the steps that it would get.
+type PlannedRun struct {
+	Graph string
+	Steps []string
 }
 
 // Preview opens the last date's sources and store, and writes nothing.
@@ -27,7 +33,7 @@ func (j *Job) Preview(ctx context.Context) (preview Preview, err error) {
 	ctx, cancel := withTimeout(ctx, settings)
 	defer cancel()
 	preview = Preview{
-		Graph: j.graphName(settings), FirstDate: j.batches[0].dates[0].name, LastDate: day.name,
+		FirstDate: j.batches[0].dates[0].name, LastDate: day.name,
 		Engine: config.Redact(settings.Engine),
 	}
 	engine := j.engine(batch{settings, []date{day}})
@@ -38,8 +44,11 @@ func (j *Job) Preview(ctx context.Context) (preview Preview, err error) {
 		metricsErr = metrics.Check(settings.Metrics)
 	}
 
-	preview.Steps = append([]string{"read"}, namesOf(slices.DeleteFunc(stepsFor(j.options.Select, settings), func(step step) bool {
-		return step.needsTimes && !preview.HasTimes || !step.runsOn(settings.Engine)
-	}))...)
+	for _, member := range j.members {
+		steps := slices.DeleteFunc(member.steps(j.options.Select, settings), func(step step) bool {
+			return step.needsTimes && !preview.HasTimes || !step.runsOn(settings.Engine)
+		})
+		preview.Runs = append(preview.Runs, PlannedRun{member.template.Graph, namesOf(steps)})
+	}
 	return preview, errors.Join(sourceErr, storeErr, metricsErr, engine.Close())
 }

@@ -32,7 +32,7 @@ func nightlyJob(t *testing.T, sets ...string) *Job {
 	return job
 }
 
-func ignore(*schemas.Record) error { return nil }
+func ignore(schemas.Set) {}
 
 func openStore(t *testing.T) *store.Store {
 	results, err := store.Open(t.Context(), config.Results{To: "kindred.db"}, store.Amend)
@@ -85,9 +85,7 @@ func TestTheMetricsAgreeWithTheOutcome(t *testing.T) {
 	}
 	wantMetric(t, `kindred_last_run_status{graph="g",status="interrupted"} 1`)
 
-	if nightlyJob(t, "graph=g").Run(t.Context(), func(*schemas.Record) error { return os.ErrClosed }) == nil {
-		t.Error("the failure to print was lost")
-	}
+	must(t, nightlyJob(t, "graph=g").Run(t.Context(), ignore))
 	wantMetric(t, `kindred_last_run_status{graph="g",status="complete"} 1`)
 }
 

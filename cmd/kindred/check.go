@@ -46,7 +46,7 @@ their columns and tries the store. It reads only the first rows, and writes noth
 }
 
 func printPreview(w io.Writer, preview *jobs.Preview, showSQL bool) {
-	fmt.Fprintf(w, "graph: %s\n", printable(preview.Graph))
+	fmt.Fprintf(w, "graph: %s\n", printable(preview.Runs[0].Graph))
 	switch {
 	case preview.FirstDate != preview.LastDate:
 		fmt.Fprintf(w, "as of: each day from %s to %s\n", preview.FirstDate, preview.LastDate)
@@ -54,7 +54,11 @@ func printPreview(w io.Writer, preview *jobs.Preview, showSQL bool) {
 		fmt.Fprintf(w, "as of: %s\n", preview.LastDate)
 	}
 	printSources(w, preview.Sources)
-	fmt.Fprintf(w, "engine: %s\nsteps: %s\nresults: %s\n", preview.Engine, strings.Join(preview.Steps, ", "), preview.Store)
+	fmt.Fprintf(w, "engine: %s\nsteps: read, %s\n", preview.Engine, strings.Join(preview.Runs[0].Steps, ", "))
+	for _, run := range preview.Runs[1:] {
+		fmt.Fprintf(w, "graph %s, from the same read: %s\n", printable(run.Graph), strings.Join(run.Steps, ", "))
+	}
+	fmt.Fprintf(w, "results: %s\n", preview.Store)
 	if showSQL {
 		for _, statement := range preview.SQL {
 			fmt.Fprintf(w, "\n%s;\n", statement)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
@@ -22,19 +23,24 @@ func newCompareCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "compare RUN RUN",
 		Short: "Show what moved between two runs, and which settings differed",
-		Long:  "Show what moved from the first run to the second, and which settings differed." + runHelp,
+		Long: "Show what moved from the first run to the second, and which settings differed.\n" +
+			"Two runs on a whole graph are also compared grouping by grouping." + runHelp,
 		Example: `  kindred compare a1b2c3 latest -c prod.yaml
   kindred compare a1b2c3 d4e5f6 --json | jq .settings`,
 		Args: needsRuns(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			return withStore(command, &settings, store.Read, func(s *store.Store) (err error) {
-				var records [2]*schemas.Record
+				var sets [2]schemas.Set
 				for i, ref := range args {
-					if records[i], err = s.Load(command.Context(), ref); err != nil {
+					var named *schemas.Record
+					if sets[i], named, err = s.LoadSet(command.Context(), ref); err != nil {
 						return err
 					}
+					if named != sets[i][0] {
+						sets[i] = schemas.Set{named}
+					}
 				}
-				found := compareRuns(records[0], records[1])
+				found := compareSets(sets[0], sets[1])
 				if asJSON {
 					return printJSON(command.OutOrStdout(), found)
 				}
@@ -71,7 +77,18 @@ func (c *comparison) print(w io.Writer) error {
 	printMovements(page, "Estimate", c.Estimates, len(c.Estimates), figureText)
 	printMovements(page, "Group", c.Groups, most, figureText)
 	printMovements(page, "Tuning", c.Tuning, most, figureText)
-	return page.Flush()
+	if len(c.GroupingsLost) > 0 {
+		fmt.Fprintf(page, "\nGroupings lost: %s.\n", strings.Join(c.GroupingsLost, ", "))
+	}
+	if len(c.GroupingsGained) > 0 {
+		fmt.Fprintf(page, "\nGroupings gained: %s.\n", strings.Join(c.GroupingsGained, ", "))
+	}
+	err := page.Flush()
+	for _, grouping := range c.Groupings {
+		fmt.Fprintln(w)
+		err = cmp.Or(err, grouping.print(w))
+	}
+	return err
 }
 
 func countText(count *float64) string {

@@ -21,6 +21,10 @@ type comparison struct {
 	// Groups and Tuning start with the largest moves.
 	Groups []movement `json:"groups"`
 	Tuning []movement `json:"tuning"`
+	// Groupings compares those that both sets have.
+	Groupings       []*comparison `json:"groupings,omitempty"`
+	GroupingsLost   []string      `json:"groupings_lost,omitempty"`
+	GroupingsGained []string      `json:"groupings_gained,omitempty"`
 	// bothFound is whether both runs have results, without which no figure is compared.
 	bothFound bool
 }
@@ -43,6 +47,24 @@ type movement struct {
 	Before *float64 `json:"before"`
 	After  *float64 `json:"after"`
 	Change *float64 `json:"change"`
+}
+
+// compareSets compares the first runs, and pairs the others by their grouping.
+func compareSets(before, after schemas.Set) *comparison {
+	c := compareRuns(before[0], after[0])
+	gained := slices.Clone(after[1:])
+	for _, was := range before[1:] {
+		if i := slices.IndexFunc(gained, func(is *schemas.Record) bool { return is.Run.Grouping == was.Run.Grouping }); i >= 0 {
+			c.Groupings = append(c.Groupings, compareRuns(was, gained[i]))
+			gained = slices.Delete(gained, i, i+1)
+		} else {
+			c.GroupingsLost = append(c.GroupingsLost, was.Run.Grouping)
+		}
+	}
+	for _, is := range gained {
+		c.GroupingsGained = append(c.GroupingsGained, is.Run.Grouping)
+	}
+	return c
 }
 
 func compareRuns(before, after *schemas.Record) *comparison {

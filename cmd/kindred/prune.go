@@ -28,7 +28,9 @@ func newPruneCommand() *cobra.Command {
 always stays. Given both --keep and --older-than, a run stays if either keeps
 it. Given neither, prune acts as with --keep 30 --older-than 90d.
 
-If the config names a graph, only that one is pruned; otherwise all are.`,
+If the config names a graph, only that one is pruned; otherwise all are. The
+runs that groupings make of one date count as one run of that graph, and stay or
+go together.`,
 		Example: `  kindred prune -c prod.yaml --dry-run
   kindred prune -c prod.yaml --older-than 52w
   kindred prune --graph trial --keep 3`,

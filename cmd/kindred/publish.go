@@ -20,7 +20,8 @@ func newPublishCommand() *cobra.Command {
 		Short: "Make the current_ views show a stored run",
 		Long: `Make the current_ views of a run's graph show that run, in one transaction. Any
 complete run that has tuning tables will do, so this is also the way to roll
-back. No data check is made again.` + runHelp,
+back. No data check is made again. The other runs of its set are published with
+it, and the graph of any grouping that the set lacks is withdrawn.` + runHelp,
 		Example: `  kindred publish a1b2c3 -c prod.yaml
   kindred publish a1b2c3 -c prod.yaml --accept    # rejected, but the change is real`,
 		Args: needsRuns(1),
@@ -50,15 +51,21 @@ back. No data check is made again.` + runHelp,
 
 func printSwitch(w io.Writer, change *store.Switch) {
 	run, previous := &change.Run, change.Previous
-	if previous != nil && previous.ID == run.ID {
+	if !change.Changed {
 		fmt.Fprintf(w, "Run %s is already published for graph %s.\n", run.ID, printable(run.Graph))
 		return
 	}
 	fmt.Fprintf(w, "Published run %s for graph %s.\n", datedID(run), printable(run.Graph))
+	for _, other := range change.Others {
+		fmt.Fprintf(w, "Published run %s for graph %s, as part of the same set.\n", other.ID, printable(other.Graph))
+	}
+	for _, withdrawn := range change.Withdrawn {
+		fmt.Fprintf(w, "Withdrew run %s: the graph %s has no tables now.\n", withdrawn.ID, printable(withdrawn.Graph))
+	}
 	if change.Accepted {
 		fmt.Fprintf(w, "It is recorded as %s\n", printable(run.Reason))
 	}
-	if previous != nil {
+	if previous != nil && previous.ID != run.ID {
 		fmt.Fprintf(w, "It replaces run %s; publish that to go back.\n", datedID(previous))
 	}
 }

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"os/signal"
+	"slices"
 	"strings"
+	"syscall"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
@@ -38,7 +41,7 @@ and stores the run. Only --publish changes what the recommender reads.`,
 		RunE: func(command *cobra.Command, _ []string) error { return flags.run(command) },
 	}
 	flags.register(command)
-	command.Flags().BoolVar(&flags.json, "json", false, "print the results as JSON, one line a date")
+	command.Flags().BoolVar(&flags.json, "json", false, "print the results as JSON, one line a run")
 	command.Flags().StringVar(&flags.out, "out", "", "also write the result tables to `DIR`")
 	command.Flags().StringVar(&flags.outFormat, "out-format", "parquet", "the `FORMAT` for --out: parquet (exact) or csv (for spreadsheets)")
 	cobra.CheckErr(command.MarkFlagDirname("out"))
@@ -59,42 +62,50 @@ func (f *runFlags) run(command *cobra.Command) error {
 		return err
 	}
 	if f.out != "" {
-		if err := export.Check(f.out, format); err != nil {
+		if err := export.Check(command.Context(), f.out, format); err != nil {
 			return usageError{fmt.Errorf("--out: %w", err)}
 		}
 	}
 	slog.SetDefault(newLogger(command.ErrOrStderr()))
 
-	var complete []*schemas.Record
+	// A reader that leaves early must not end the job between publishing and its metrics.
+	signal.Ignore(syscall.SIGPIPE)
+	return asUsage(f.runJob(command, job))
+}
+
+func (f *runFlags) runJob(command *cobra.Command, job *jobs.Job) (err error) {
+	ctx := command.Context()
 	var rejections []error
 	printer := runPrinter{w: command.OutOrStdout(), json: f.json, isBackfill: strings.Contains(f.asOf, "..")}
-	err = job.Run(command.Context(), func(record *schemas.Record) error {
-		if record.Run.Status == schemas.Rejected {
-			rejections = append(rejections, f.rejection(record))
+	files := export.NewWriter(f.out, export.Format(f.outFormat))
+	defer func() { err = errors.Join(err, files.Cleanup()) }()
+	err = job.Run(ctx, func(set schemas.Set) {
+		printer.add(set)
+		if set[0].Run.Status == schemas.Rejected {
+			rejections = append(rejections, f.rejection(set))
 		} else if f.out != "" {
-			complete = append(complete, record)
+			files.Add(ctx, set...)
 		}
-		return printer.add(record)
 	})
-	if err == nil {
-		err = printer.finish()
+	if err != nil {
+		return err
 	}
-	if err == nil && len(complete) > 0 {
-		if err = export.Write(f.out, format, complete...); err == nil && !f.json {
-			fmt.Fprintf(printer.w, "Wrote the tables to %s.\n", f.out)
-		}
+	printErr := printer.finish()
+	wrote, err := files.Commit(ctx)
+	if wrote && !f.json {
+		fmt.Fprintf(printer.w, "Wrote the tables to %s.\n", f.out)
 	}
-	if err == nil && len(rejections) > 0 {
+	if err = errors.Join(printErr, err); err == nil && len(rejections) > 0 {
 		return rejectedError{errors.Join(rejections...)}
 	}
-	return asUsage(err)
+	return err
 }
 
 // rejection says why, and gives the command that overrules it.
-func (f *runFlags) rejection(record *schemas.Record) error {
-	run := &record.Run
-	if !f.publish || record.Result.Input.ScoredEdges == 0 {
-		return fmt.Errorf("run %s was rejected: %s", run.ID, run.Reason)
+func (f *runFlags) rejection(set schemas.Set) error {
+	run := &set[0].Run
+	if !f.publish || slices.ContainsFunc(set, func(record *schemas.Record) bool { return record.Result.Input.ScoredEdges == 0 }) {
+		return fmt.Errorf("run %s was rejected: %s", run.ID, reasonsOf(set))
 	}
 	words := []string{"kindred", "publish", run.ID, "--accept"}
 	if f.File != "" {
@@ -105,7 +116,18 @@ func (f *runFlags) rejection(record *schemas.Record) error {
 			words = append(words, "--set", config.Redact(set))
 		}
 	}
-	return fmt.Errorf("run %s was rejected, and the published run stays: %s\nIf the data is right, publish it with: %s", run.ID, run.Reason, shellescape.QuoteCommand(words))
+	return fmt.Errorf("run %s was rejected, and the published run stays: %s\nIf the data is right, publish it with: %s", run.ID, reasonsOf(set), shellescape.QuoteCommand(words))
+}
+
+// reasonsOf gives the first run's reason, and those of the others that it does not repeat.
+func reasonsOf(set schemas.Set) string {
+	reasons := set[0].Run.Reason
+	for _, run := range set[1:].Runs() {
+		if !strings.Contains(reasons, run.Reason) && !strings.Contains(run.Reason, set[0].Run.Reason) {
+			reasons += fmt.Sprintf("; and in %s: %s", run.Graph, run.Reason)
+		}
+	}
+	return reasons
 }
 
 // newLogger logs JSON for cron, and nothing to a terminal, where the summary says the same.

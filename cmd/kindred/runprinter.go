@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"syscall"
+	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 
@@ -11,48 +14,110 @@ import (
 )
 
 // runPrinter prints the runs of one command as they end. A backfill gets a line
-// for each day, and the summary of the last.
+// for each run, and the summaries of the last day. Its failure stops no run.
 type runPrinter struct {
 	w                io.Writer
 	json, isBackfill bool
-	last             *schemas.Record
+	last             schemas.Set
+	err              error
 }
 
-func (p *runPrinter) add(record *schemas.Record) error {
+func (p *runPrinter) add(set schemas.Set) {
 	switch {
+	case p.err != nil:
 	case p.json:
-		return printJSON(p.w, record.Result)
-	case !p.isBackfill:
-		return p.printWhole(record)
+		p.err = printResults(p.w, set)
+	case p.isBackfill:
+		p.err = p.printDay(set)
+	default:
+		p.err = p.printWhole(set)
 	}
+}
+
+func (p *runPrinter) printDay(set schemas.Set) (err error) {
 	// The widths are fixed, since a line cannot wait for the days after it.
-	const line = "%-10s  %-22s  %-8s  %13s  %7s  %7s  %8v\n"
+	const line = "%-10s  %-22s  %-8s  %13s  %7s  %7s  %8v%s\n"
+	graphCell := func(text string) string {
+		if len(set) == 1 {
+			return ""
+		}
+		return "  " + printable(text)
+	}
 	if p.last == nil {
-		fmt.Fprintf(p.w, line, "As of", "Run", "Status", "Edges", "θ", "α", "Warnings")
+		fmt.Fprintf(p.w, line, "As of", "Run", "Status", "Edges", "θ", "α", "Warnings", graphCell("Graph"))
 	}
-	p.last = record
-	run, result := &record.Run, record.Result
-	theta, _ := findings.Theta(result)
-	alpha := "-"
-	if trusted := findings.Alpha(result); trusted != nil {
-		alpha = figure(trusted.Value)
+	p.last = set
+	for _, record := range set {
+		run, result := &record.Run, record.Result
+		_, err = fmt.Fprintf(p.w, line, asOfText(run), run.ID, run.Status, humanize.Comma(result.Input.Edges),
+			thetaText(result), alphaText(result), len(result.Warnings), graphCell(run.Graph))
 	}
-	_, err := fmt.Fprintf(p.w, line, asOfText(run), run.ID, run.Status, humanize.Comma(result.Input.Edges), figure(theta.Value), alpha, len(result.Warnings))
 	return err
 }
 
+// finish returns the first failure to print, unless the reader just left, as head does.
 func (p *runPrinter) finish() error {
-	if p.last == nil {
+	if p.last != nil && p.err == nil {
+		fmt.Fprintln(p.w)
+		p.err = p.printWhole(p.last)
+	}
+	if errors.Is(p.err, syscall.EPIPE) {
 		return nil
 	}
-	fmt.Fprintln(p.w)
-	return p.printWhole(p.last)
+	return p.err
 }
 
-func (p *runPrinter) printWhole(record *schemas.Record) error {
-	if err := printSummary(p.w, &record.Run, record.Result); err != nil || !record.Run.Published {
+func (p *runPrinter) printWhole(set schemas.Set) error {
+	for _, record := range set {
+		if err := printSummary(p.w, &record.Run, record.Result); err != nil {
+			return err
+		}
+		if len(set) > 1 {
+			fmt.Fprintln(p.w)
+		}
+	}
+	if err := printSet(p.w, set); err != nil || !set[0].Run.Published {
 		return err
 	}
 	_, err := fmt.Fprintln(p.w, "Published.")
 	return err
+}
+
+// printResults prints a line of JSON for each run.
+func printResults(w io.Writer, set schemas.Set) error {
+	for _, record := range set {
+		if err := printJSON(w, record.Result); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// printSet puts the runs of several groupings side by side.
+func printSet(w io.Writer, set schemas.Set) error {
+	if len(set) == 1 {
+		return nil
+	}
+	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(page, "Graph in the set\tRun\tStatus\tGroups\tEdges\tθ\tα")
+	for _, record := range set {
+		fmt.Fprintf(page, "%s\t%s\t%s", printable(record.Run.Graph), record.Run.ID, statusText(&record.Run))
+		if result := record.Result; result != nil {
+			fmt.Fprintf(page, "\t%d\t%s\t%s\t%s", len(result.Groups), humanize.Comma(result.Input.Edges), thetaText(result), alphaText(result))
+		}
+		fmt.Fprintln(page)
+	}
+	return page.Flush()
+}
+
+func thetaText(result *schemas.Result) string {
+	theta, _ := findings.Theta(result)
+	return figure(theta.Value)
+}
+
+func alphaText(result *schemas.Result) string {
+	if trusted := findings.Alpha(result); trusted != nil {
+		return figure(trusted.Value)
+	}
+	return "-"
 }

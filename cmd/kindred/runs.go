@@ -19,7 +19,7 @@ const runHelp = `
 
 A RUN is an id from kindred runs, a start or end of the id that no other run
 shares, or latest: the newest run of the config's graph, or of any graph if the
-config names none.`
+config names none. With groupings, that is the run on the whole graph.`
 
 // needsRuns accepts exactly that many RUN arguments.
 func needsRuns(count int) cobra.PositionalArgs {
@@ -78,7 +78,7 @@ func newRunsCommand() *cobra.Command {
 		},
 	}
 	settings.register(command)
-	command.Flags().StringVar(&filter.Graph, "graph", "", "list only the runs of the graph with this `NAME`")
+	command.Flags().StringVar(&filter.Graph, "graph", "", "list only the runs of the graph with this `NAME`, and of its groupings")
 	command.Flags().IntVar(&filter.Limit, "limit", 0, "list only the newest `N` runs")
 	command.Flags().BoolVar(&asJSON, "json", false, "print the runs as a JSON array")
 	return command

@@ -21,27 +21,33 @@ func newShowCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "show [RUN]",
 		Short: "Show a stored run",
-		Long:  "Show what a stored run found and how it ended; by default the latest that has results." + runHelp,
+		Long: "Show what a stored run found and how it ended; by default the latest that has results.\n" +
+			"Of a set of runs, an id shows that run, and latest or no RUN shows them all." + runHelp,
 		Example: `  kindred show
   kindred show a1b2c3 -c prod.yaml --json
   kindred show a1b2c3 -c prod.yaml --print-config > again.yaml`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return withStore(command, &settings, store.Read, func(s *store.Store) error {
-				record, err := s.Load(command.Context(), strings.Join(args, ""))
-				w := command.OutOrStdout()
-				switch {
-				case err != nil:
+				ref := strings.Join(args, "")
+				set, record, err := s.LoadSet(command.Context(), ref)
+				if err != nil {
 					return err
+				}
+				w, shown := command.OutOrStdout(), schemas.Set{record}
+				if record == set[0] && (ref == "" || ref == "latest") {
+					shown = set
+				}
+				switch {
 				case printConfig:
 					return printStoredConfig(w, &record.Run)
 				case !asJSON:
-					return printStoredRun(w, record)
+					return printStoredSet(w, shown, set)
 				}
 				if err := needResults(record); err != nil {
 					return err
 				}
-				return printJSON(w, record.Result)
+				return printResults(w, shown)
 			})
 		},
 	}
@@ -77,6 +83,16 @@ func printStoredConfig(w io.Writer, run *schemas.Run) error {
 	}
 	_, err := fmt.Fprintf(w, "# Repeats run %s with: %s\n%s", run.ID, again, run.Config)
 	return err
+}
+
+func printStoredSet(w io.Writer, shown, set schemas.Set) error {
+	for _, record := range shown {
+		if err := printStoredRun(w, record); err != nil || len(set) == 1 {
+			return err
+		}
+		fmt.Fprintln(w)
+	}
+	return printSet(w, set)
 }
 
 func printStoredRun(w io.Writer, record *schemas.Record) error {

@@ -1,38 +1,42 @@
 package export
 
 import (
+	"context"
 	"encoding/csv"
 	"fmt"
 	"io"
-	"iter"
-	"os"
 	"strings"
 
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/schemas"
 )
 
 // byteOrderMark makes Excel read a file as UTF-8.
 const byteOrderMark = "\uFEFF"
 
-func writeCSV(w io.Writer, fields []schemas.Field, rows iter.Seq[schemas.Row]) error {
-	if _, err := io.WriteString(w, byteOrderMark); err != nil {
-		return err
+type csvWriter struct {
+	out    *csv.Writer
+	fields []schemas.Field
+	line   []string
+}
+
+func newCSVWriter(w io.Writer, fields []schemas.Field) rowWriter {
+	c := &csvWriter{csv.NewWriter(w), fields, schemas.Table{Fields: fields}.FieldNames()}
+	c.line[0] = byteOrderMark + c.line[0]
+	_ = c.out.Write(c.line) // A failure comes up again at the next write.
+	return c
+}
+
+func (c *csvWriter) write(row schemas.Row) error {
+	for i, cell := range row {
+		c.line[i] = spell(cell, c.fields[i].Type)
 	}
-	out := csv.NewWriter(w)
-	line := schemas.Table{Fields: fields}.FieldNames()
-	if err := out.Write(line); err != nil {
-		return err
-	}
-	for row := range rows {
-		for i, cell := range row {
-			line[i] = spell(cell, fields[i].Type)
-		}
-		if err := out.Write(line); err != nil {
-			return err
-		}
-	}
-	out.Flush()
-	return out.Error()
+	return c.out.Write(c.line)
+}
+
+func (c *csvWriter) close() error {
+	c.out.Flush()
+	return c.out.Error()
 }
 
 // spell puts an apostrophe before text that a spreadsheet would take for a formula.
@@ -47,9 +51,6 @@ func spell(cell any, fieldType schemas.FieldType) string {
 	return text
 }
 
-func isOurCSV(file *os.File) bool {
-	const signature = byteOrderMark + "graph,as_of,run_id,"
-	start := make([]byte, len(signature))
-	_, err := io.ReadFull(file, start)
-	return err == nil && string(start) == signature
+func isOurCSV(ctx context.Context, file location.File) bool {
+	return file.StartsWith(ctx, byteOrderMark+"graph,as_of,run_id,")
 }

@@ -26,6 +26,19 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func write(t *testing.T, dir string, format export.Format, records ...*schemas.Record) error {
+	if err := export.Check(t.Context(), dir, format); err != nil {
+		return err
+	}
+	files := export.NewWriter(dir, format)
+	for _, record := range records {
+		files.Add(t.Context(), record)
+	}
+	_, err := files.Commit(t.Context())
+	must(t, files.Cleanup())
+	return err
+}
+
 // contents maps each file of a folder to what it holds.
 func contents(t *testing.T, dir string) map[string]string {
 	entries, err := os.ReadDir(dir)
@@ -48,7 +61,7 @@ func TestCSVIsSafeInASpreadsheet(t *testing.T) {
 	}
 	record.Result.Historical.Periods = []kpa.Span{{From: "-5", Edges: 20_000_000, Theta: kpa.Estimate{Value: new(-0.25), Low: new(1e-30), Status: kpa.OK}}}
 	dir := filepath.Join(t.TempDir(), "new", "out")
-	must(t, export.Write(dir, export.CSV, record))
+	must(t, write(t, dir, export.CSV, record))
 
 	files := contents(t, dir)
 	want := "\xef\xbb\xbfgraph,as_of,run_id,label,group_name\n"
@@ -69,7 +82,7 @@ func TestParquetIsExact(t *testing.T) {
 	second.Result.Tuning.Degrees = []kpa.TuningDegree{{DegreeFrom: 4, Weight: -math.SmallestNonzeroFloat64}}
 	second.Run.AsOf = nil
 	dir := t.TempDir()
-	must(t, export.Write(dir, export.Parquet, first, second))
+	must(t, write(t, dir, export.Parquet, first, second))
 
 	type bin struct {
 		Graph  string  `parquet:"graph"`
@@ -112,9 +125,9 @@ func TestARerunLeavesNothingStale(t *testing.T) {
 			for _, dir := range []string{reused, fresh} {
 				must(t, os.WriteFile(filepath.Join(dir, "edges.csv"), []byte("1,2\n"), 0o600))
 			}
-			must(t, export.Write(reused, before, full))
-			must(t, export.Write(reused, after, partial))
-			must(t, export.Write(fresh, after, partial))
+			must(t, write(t, reused, before, full))
+			must(t, write(t, reused, after, partial))
+			must(t, write(t, fresh, after, partial))
 			got := contents(t, reused)
 			if !cmp.Equal(got, contents(t, fresh)) || len(got) != len(schemas.ResultTables)+2 {
 				t.Errorf("%s over %s differs from a fresh export", after, before)
@@ -126,13 +139,13 @@ func TestARerunLeavesNothingStale(t *testing.T) {
 func TestUsersFilesAreKept(t *testing.T) {
 	record, dir := schemastest.Record("r", "g", "2027-01-01"), t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "groups.csv"), []byte("id,group\n1,a\n"), 0o600))
-	must(t, export.Write(dir, export.Parquet, record))
+	must(t, write(t, dir, export.Parquet, record))
 	must(t, parquet.WriteFile(filepath.Join(dir, "degrees.parquet"), []struct{ ID int }{{1}}))
 	before := contents(t, dir)
 	for format, want := range map[export.Format]string{
 		export.CSV: "groups.csv is in the way", export.Parquet: "degrees.parquet is in the way", "xlsx": "want parquet or csv",
 	} {
-		if err := export.Write(dir, format, record); err == nil || !strings.Contains(err.Error(), want) {
+		if err := write(t, dir, format, record); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", format, err, want)
 		}
 	}
@@ -143,7 +156,7 @@ func TestUsersFilesAreKept(t *testing.T) {
 
 func TestAFailedExportChangesNothing(t *testing.T) {
 	dir := t.TempDir()
-	must(t, export.Write(dir, export.CSV, schemastest.Record("a", "g", "2027-01-01")))
+	must(t, write(t, dir, export.CSV, schemastest.Record("a", "g", "2027-01-01")))
 	before := contents(t, dir)
 
 	// The disk fills up at one of the last tables.
@@ -152,7 +165,7 @@ func TestAFailedExportChangesNothing(t *testing.T) {
 	var limit syscall.Rlimit
 	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: limit.Max}))
-	err := export.Write(dir, export.CSV, large)
+	err := write(t, dir, export.CSV, large)
 	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
 
 	if err == nil || !strings.Contains(err.Error(), "tuning_pairs.csv") {

@@ -1,41 +1,53 @@
 package export
 
 import (
+	"context"
 	"io"
-	"iter"
-	"os"
 	"slices"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
 
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/schemas"
 )
 
 // signatureKey, in a file's metadata, marks it as an export.
 const signatureKey = "kindred.export"
 
-func writeParquet(w io.Writer, fields []schemas.Field, rows iter.Seq[schemas.Row]) error {
-	out := parquet.NewWriter(w, schemaOf(fields), parquet.Compression(&parquet.Snappy), parquet.KeyValueMetadata(signatureKey, "true"))
-	batch := []parquet.Row{make(parquet.Row, len(fields))}
-	for row := range rows {
-		for i, cell := range row {
-			value, err := valueOf(cell, fields[i].Type)
-			if err != nil {
-				return err
-			}
-			definitionLevel := 0
-			if fields[i].Nullable && cell != nil {
-				definitionLevel = 1
-			}
-			batch[0][i] = value.Level(0, definitionLevel, i)
-		}
-		if _, err := out.WriteRows(batch); err != nil {
+// rowsPerGroup bounds what the writer holds, which is one row group.
+const rowsPerGroup = 1 << 17
+
+type parquetWriter struct {
+	out    *parquet.Writer
+	fields []schemas.Field
+	batch  []parquet.Row
+}
+
+func newParquetWriter(w io.Writer, fields []schemas.Field) rowWriter {
+	// All tables are open at once, so their columns get small buffers.
+	out := parquet.NewWriter(w, schemaOf(fields), parquet.Compression(&parquet.Snappy), parquet.KeyValueMetadata(signatureKey, "true"),
+		parquet.MaxRowsPerRowGroup(rowsPerGroup), parquet.PageBufferSize(32<<10))
+	return &parquetWriter{out, fields, []parquet.Row{make(parquet.Row, len(fields))}}
+}
+
+func (p *parquetWriter) write(row schemas.Row) error {
+	for i, cell := range row {
+		value, err := valueOf(cell, p.fields[i].Type)
+		if err != nil {
 			return err
 		}
+		definitionLevel := 0
+		if p.fields[i].Nullable && cell != nil {
+			definitionLevel = 1
+		}
+		p.batch[0][i] = value.Level(0, definitionLevel, i)
 	}
-	return out.Close()
+	_, err := p.out.WriteRows(p.batch)
+	return err
 }
+
+func (p *parquetWriter) close() error { return p.out.Close() }
 
 // orderedGroup keeps columns in the table's order, where a parquet.Group sorts them.
 type orderedGroup struct {
@@ -91,12 +103,10 @@ func valueOf(cell any, fieldType schemas.FieldType) (parquet.Value, error) {
 	return parquet.ValueOf(cell), nil
 }
 
-func isOurParquet(file *os.File) bool {
-	info, err := file.Stat()
-	if err != nil {
-		return false
-	}
-	opened, err := parquet.OpenFile(file, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+func isOurParquet(ctx context.Context, file location.File) bool {
+	reader := file.ReaderAt(ctx)
+	defer func() { _ = reader.Close() }()
+	opened, err := parquet.OpenFile(reader, file.Size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return false
 	}

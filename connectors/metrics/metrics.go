@@ -19,13 +19,11 @@ import (
 
 // Outcome is how a job ended.
 type Outcome struct {
-	Graph   string
 	Started time.Time
-	// Run is the job's last, and Result what it found, if anything.
-	Run    schemas.Run
-	Result *schemas.Result
-	// LastPublished is zero if the store does not know, or could not be asked.
-	LastPublished time.Time
+	// Set is the job's last.
+	Set schemas.Set
+	// LastPublished lacks a graph if the store does not know, or could not be asked.
+	LastPublished map[string]time.Time
 }
 
 const lastPublish = "last_publish_timestamp_seconds"
@@ -40,27 +38,23 @@ func Check(path string) error {
 
 // Write replaces the file in one step.
 func Write(path string, outcome *Outcome) error {
-	gauges := gauges{prometheus.NewRegistry(), outcome.Graph}
-	published := float64(outcome.LastPublished.Unix())
-	if outcome.LastPublished.IsZero() {
-		published = earlierPublish(path, outcome.Graph)
+	registry := prometheus.NewRegistry()
+	for _, record := range outcome.Set {
+		graph := record.Run.Graph
+		published := earlierPublish(path, graph)
+		if when, known := outcome.LastPublished[graph]; known {
+			published = float64(when.Unix())
+		}
+		gauges := gauges{registry, graph}
+		gauges.set(lastPublish, "When a run was last published; 0 if never.", published)
+		gauges.set("last_run_timestamp_seconds", "When the last run with --publish ended.", float64(time.Now().Unix()))
+		gauges.set("last_run_duration_seconds", "How long it took.", time.Since(outcome.Started).Seconds())
+		gauges.setRun(&record.Run)
+		if record.Result != nil {
+			gauges.setResult(record.Result)
+		}
 	}
-	gauges.set(lastPublish, "When a run was last published; 0 if never.", published)
-	gauges.set("last_run_timestamp_seconds", "When the last run with --publish ended.", float64(time.Now().Unix()))
-	gauges.set("last_run_duration_seconds", "How long it took.", time.Since(outcome.Started).Seconds())
-	gauges.set("last_run_success", "1 if it was published.", flag(outcome.Run.Published))
-	statuses := gauges.by("status", "last_run_status", "1 for the status that it ended in.")
-	for _, status := range []schemas.RunStatus{schemas.Complete, schemas.Rejected, schemas.Failed, schemas.Interrupted} {
-		statuses.WithLabelValues(string(status)).Set(flag(status == outcome.Run.Status))
-	}
-	steps := gauges.by("step", "step_duration_seconds", "How long each of its steps took.")
-	for _, timing := range outcome.Run.Timings {
-		steps.WithLabelValues(timing.Step).Set(timing.Seconds)
-	}
-	if outcome.Result != nil {
-		gauges.setResult(outcome.Result)
-	}
-	if err := prometheus.WriteToTextfile(path, gauges.registry); err != nil {
+	if err := prometheus.WriteToTextfile(path, registry); err != nil {
 		return fmt.Errorf("writing the metrics to %s: %w", path, err)
 	}
 	return nil
@@ -101,6 +95,18 @@ func (g gauges) by(label, name, help string) *prometheus.GaugeVec {
 	vector := prometheus.NewGaugeVec(g.options(name, help), []string{label})
 	g.registry.MustRegister(vector)
 	return vector
+}
+
+func (g gauges) setRun(run *schemas.Run) {
+	g.set("last_run_success", "1 if it was published.", flag(run.Published))
+	statuses := g.by("status", "last_run_status", "1 for the status that it ended in.")
+	for _, status := range []schemas.RunStatus{schemas.Complete, schemas.Rejected, schemas.Failed, schemas.Interrupted} {
+		statuses.WithLabelValues(string(status)).Set(flag(status == run.Status))
+	}
+	steps := g.by("step", "step_duration_seconds", "How long each of its steps took.")
+	for _, timing := range run.Timings {
+		steps.WithLabelValues(timing.Step).Set(timing.Seconds)
+	}
 }
 
 func (g gauges) setResult(result *schemas.Result) {

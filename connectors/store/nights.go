@@ -10,17 +10,20 @@ import (
 	"github.com/kindred/kindred/kpa"
 )
 
-// LastPublished returns when a graph's published run last changed, or the zero
-// time if it has none.
-func (s *Store) LastPublished(ctx context.Context, graph string) (when time.Time, err error) {
+// LastPublished returns when each graph that has a published run got it.
+func (s *Store) LastPublished(ctx context.Context) (times map[string]time.Time, err error) {
+	times = map[string]time.Time{}
 	err = s.transact(ctx, reading, func(tx *transaction) error {
-		times, err := collect(tx, scanText, `select published_at from published where graph = $1`, graph)
-		if err == nil && len(times) > 0 {
-			when, err = time.Parse(time.RFC3339Nano, times[0])
-		}
+		_, err := collect(tx, func(rows *sql.Rows, graph *string) (err error) {
+			var when string
+			if err = rows.Scan(graph, &when); err == nil {
+				times[*graph], err = time.Parse(time.RFC3339Nano, when)
+			}
+			return err
+		}, `select graph, published_at from published`)
 		return err
 	})
-	return when, err
+	return times, err
 }
 
 // Night is the run that was last published for one day.

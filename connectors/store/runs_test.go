@@ -83,7 +83,7 @@ func testReferences(t *testing.T, results config.Results) {
 
 func testPublish(t *testing.T, results config.Results) {
 	s, reader := mustOpen(t, results, Write), newConsumer(t, results)
-	if when, err := s.LastPublished(t.Context(), "follows"); err != nil || !when.IsZero() {
+	if when, err := s.LastPublished(t.Context()); err != nil || len(when) > 0 {
 		t.Errorf("before any publication, LastPublished = %v, %v", when, err)
 	}
 	first, rerun, rejected, partial, undated := night("a", 1), night("b", 1), night("c", 2), night("d", 3), night("f", 5)
@@ -112,7 +112,7 @@ func testPublish(t *testing.T, results config.Results) {
 	wantViewsToShow(t, reader, first)
 	reader.want(`select publication, run_id from publications order by 1`, "1 a, 2 b, 3 f, 4 c, 5 a")
 	reader.want(`select run_id, reason from publications join runs using (run_id) where accepted`, "c accepted despite: a purge")
-	if when, err := s.LastPublished(t.Context(), "follows"); err != nil || when.Before(start) || when.After(time.Now()) {
+	if when, err := s.LastPublished(t.Context()); err != nil || when["follows"].Before(start) || when["follows"].After(time.Now()) {
 		t.Errorf("LastPublished = %v, %v; want about %v", when, err, start)
 	}
 

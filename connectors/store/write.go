@@ -123,4 +123,3 @@ func (t *transaction) checkUnfinished(id string) error {
 	}
 	return fmt.Errorf("run %s is already stored as %s", id, status)
 }
-

@@ -70,6 +70,9 @@ func Check(ctx context.Context, dir string, format Format) error {
 }
 
 func isOurs(ctx context.Context, path string, format Format) (bool, error) {
+	if location.IsFolder(ctx, path) {
+		return false, nil
+	}
 	file, err := location.Stat(ctx, path)
 	return err == nil && !file.Pipe && codecs[format].isOurs(ctx, file), err
 }

@@ -45,12 +45,13 @@ func (s site) publish(ctx context.Context, engine string) (result map[string]any
 	if err != nil {
 		return nil, err
 	}
-	err = job.Run(ctx, func(record *schemas.Record) error {
-		record.Result.RunID, record.Result.Checks, record.Result.Input.Sources = "", nil, nil
-		text, err := json.Marshal(record.Result)
-		return errors.Join(err, json.Unmarshal(text, &result))
-	})
-	return result, err
+	var found *schemas.Result
+	if err := job.Run(ctx, func(set schemas.Set) { found = set[0].Result }); err != nil {
+		return nil, err
+	}
+	found.RunID, found.Checks, found.Input.Sources = "", nil, nil
+	text, err := json.Marshal(found)
+	return result, errors.Join(err, json.Unmarshal(text, &result))
 }
 
 // publishAnd calls meddle while a job is running on cached edges.
@@ -155,7 +156,7 @@ func TestKilledServerPublishesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer results.Close() //nolint:errcheck // It was only read.
-	if published, err := results.LastPublished(t.Context(), "test"); result != nil || err != nil || !published.IsZero() {
+	if published, err := results.LastPublished(t.Context()); result != nil || err != nil || len(published) > 0 {
 		t.Errorf("got the result %v, published at %v, and %v", result, published, err)
 	}
 }

@@ -41,7 +41,7 @@ type History struct {
 type Tuning struct {
 	Bounds   []float64 `key:"bounds" default:"[0.01, 100]" doc:"The least and greatest multiplier or weight."`
 	Strength float64   `key:"strength" default:"0.5" doc:"How much of rich-get-richer the weights take out, from 0 to 1."`
-	Affinity float64   `key:"affinity" doc:"How much of each group's pull the multipliers apply, from -1 to 1. The default is 0.5, or 1 with tuning.organic."`
+	Affinity float64   `key:"affinity" default:"0.5" doc:"How much of each group's pull the multipliers apply, from -1 to 1. With tuning.organic the default is 1."`
 	HalfLife Stretch   `key:"half_life" doc:"The age at which a link counts half, such as 21d. The default is a quarter of the scored links."`
 	Organic  Organic   `key:"organic"`
 }

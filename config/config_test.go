@@ -66,6 +66,14 @@ func TestLabelsStayAsTyped(t *testing.T) {
 	}, got.Groups)
 }
 
+func TestAnEmptyListDiffersFromNone(t *testing.T) {
+	stored, err := read(t, "edges: {from: e.csv}\ngroups: {missing: []}").YAML()
+	if err != nil {
+		t.Fatal(err)
+	}
+	same(t, config.Groups{Missing: []string{}}, mustLoad(t, config.Options{File: write(t, stored)}, "").Groups)
+}
+
 func TestFlagsBeatVariablesWhichBeatTheFile(t *testing.T) {
 	file := write(t, "graph: file\nedges: {from: /file.csv, time: file, source: file}\nwindow: {last: 2w}\nhistory: {period: day}")
 	t.Setenv("KINDRED_GRAPH", "variable")
@@ -98,11 +106,12 @@ edges: {from: "${DB}", table: "t_${as_of}", where: "a = $1 and b = '$${X}'", dir
 
 func TestFaultsNameThePlaceAndTheCause(t *testing.T) {
 	const edges = "edges: {from: e.csv}\n"
+	const nodes = edges + "nodes: {from: n.csv}\n"
 	for _, test := range []struct{ yaml, want string }{
 		{edges + "history: {min_edgs: 10}", `k.yaml:2: unknown key "history.min_edgs"; did you mean "history.min_edges"?`},
 		{edges + "min_edgs: 10", `did you mean "history.min_edges"?`},
 		{edges + "nodse:", `unknown key "nodse"; did you mean "nodes"?`},
-		{edges + "graph: a\ngraph: b", "k.yaml:3: graph is set twice"},
+		{edges + "graph: a\ngraph: b", `line 3: mapping key "graph" already defined`},
 		{edges + "---\ngraph: b", "more than one YAML document"},
 		{"edges: e.csv", "k.yaml:1: edges holds keys, such as edges.from"},
 		{"edges: {from: [a, b]}", "edges.from: want a single value"},
@@ -114,10 +123,34 @@ func TestFaultsNameThePlaceAndTheCause(t *testing.T) {
 		{edges + "tuning: {bounds: [2, 3]}", "0 < low ≤ 1 ≤ high"},
 		{edges + "checks: {max_unlabelled: 25}", "from 0 to 1"},
 		{edges + "checks: {max_edge_change: nan}", "want a number"},
-		{edges + "groups: {merge: [{name: a, label: [b]}]}", `unknown key "label"`},
+		{edges + "groups: {merge: [{name: a, label: [b]}]}", `k.yaml:2: unknown key "groups.merge[0].label"; did you mean "groups.merge.labels"?`},
+		{edges + "groups: {merge: [a]}", "groups.merge[0]: want an entry with keys"},
+		{edges + "edges.from: f.csv", "edges.from is set twice"},
+		{nodes + "groupings: [{name: a}, {name: b, min_nods: 1}]", `k.yaml:3: unknown key "groupings[1].min_nods"; did you mean "groupings.min_nodes"?`},
+		{nodes + "groupings: [{name: a, case: upper}]", "k.yaml:3: groupings[0].case: want one of fold, exact"},
+		{nodes + "groupings: [{name: a, min_nodes: -1}]", "groupings[0].min_nodes: want a whole number"},
+		{nodes + "groupings: [{name: a, name: b}]", `"name" already defined`},
+		{nodes + "groupings: [{name: a, bands: [1, x]}]", "groupings[0].bands[1]: want a number"},
+		{nodes + "groupings: [{name: a, bands: [2, 2]}]", "groupings[0].bands must rise"},
+		{nodes + "groupings: [{name: a, merge: [{name: b}]}]", "groupings[0].merge[0] needs a name and labels"},
+		{nodes + "groupings: [{name: a}, {name: A}]", "is taken by an earlier entry"},
+		{nodes + "groupings: [{name: a/b}]", "needs a name of letters"},
+		{nodes + "groupings: [{name: a}]\ngroups: {min_nodes: 2}", "takes the place of nodes.group and groups"},
+		{nodes + "groupings: &a [*a]", "groupings[0]: want an entry"},
+		{edges + "slices: [{name: a, edge: b, node: c}]", "slices[0] needs either edge or node"},
+		{edges + "tuning: {organic: {slice: a, values: b}}", "no entry of slices has that name"},
+		{edges + "tuning: {affinity: -1.5}", "from -1 to 1"},
+		{edges + "tuning: {strength: [1]}", "tuning.strength: want a single value"},
+		{edges + "groups: {keep: {a: b}}", "groups.keep[0]: want a single value"},
+		{edges + "results: {to: 'host=h dbname=d'}", "results.to must be an SQLite file or a URL"},
+		{edges + "results: {to: 'postgres:/u:secret@h/d'}", "results.to must be an SQLite file or a URL"},
+		{edges + "results: {to: 'u:secret@h/d'}", "results.to must be an SQLite file or a URL"},
+		{edges + "results: {to: 'localhost:5432/d'}", "results.to must be an SQLite file or a URL"},
+		{edges + "timeout: postgres://u:secret@h/d", `timeout is "postgres://u@h/d"`},
+		{"edges: {from: 's3://key:secret@bucket/e.csv'}", "no password or token"},
 		{"edges: {from: '${NO_A}', time: '${NO_B}${as_of}'}", "unset or empty: NO_A, NO_B, as_of"},
 		{"edges: {from: 'postgres://h/d'}", "either edges.table or edges.query"},
-		{"edges: {from: e.csv, where: a > 1}", "are for Postgres"},
+		{"edges: {from: e.csv, where: a > 1}", "clear it with --set edges.where="},
 		{"edges: {from: 'mysql://u:secret@h/d'}", "must be a file"},
 		{"edges: {from: 'host=h password=secret'}", "must be a file"},
 		{edges + "nodes: {from: 'postgres://h/d', table: t, conflicts: first}", "DISTINCT ON"},
@@ -141,23 +174,6 @@ func TestResultsNeedNoSource(t *testing.T) {
 	}
 }
 
-func TestRedact(t *testing.T) {
-	for text, want := range map[string]string{
-		"postgres://u:secret@h:5432/d":            "postgres://u@h:5432/d",
-		"postgres://u@corp:s@e/c#r et@h/d":        "postgres://u@corp@h/d",
-		"postgres://h:1/d?password=a@b&sslmode=x": "postgres://h:1/d?password=&sslmode=x",
-		"postgres://u:password=x@h/d":             "postgres://u@h/d",
-		"host=h password = 'a b' user=u":          "host=h password =  user=u",
-		"sc://h:15002/;token=secret;use_ssl=true": "sc://h:15002/;token=;use_ssl=true",
-		"sc://h/;x-key=secret;user_id=u;y=${Y}":   "sc://h/;x-key=;user_id=u;y=${Y}",
-		"postgres://u:${PASSWORD}@h/d":            "postgres://u:${PASSWORD}@h/d",
-		"${DB:-postgres://u:secret@h/d}":          "${DB:-postgres://u@h/d}",
-		"postgres://h:5432/d":                     "postgres://h:5432/d",
-	} {
-		same(t, want, config.Redact(text))
-	}
-}
-
 func TestRecordRepeatsTheRunWithoutSecrets(t *testing.T) {
 	t.Setenv("NAME", "n.csv")
 	t.Setenv("KEY", "secret-one")
@@ -170,7 +186,11 @@ nodes: {from: "${NAME}"}`)}
 		if err != nil {
 			t.Fatal(err)
 		}
-		yaml, values, err := document.Record()
+		yaml, err := document.YAML()
+		if err != nil {
+			t.Fatal(err)
+		}
+		values, err := document.Record("")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,14 +1,14 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kindred/kindred/config/secrets"
 )
 
 // Options say where settings come from. Later ones win: the defaults, File,
@@ -27,98 +27,82 @@ type Flag struct {
 	Name, Key, Value string
 }
 
-// Document holds the settings as they were written, before variables are expanded.
+// Document holds the settings as they were written, by key, before variables are expanded.
 type Document struct {
-	layers *viper.Viper
+	values map[string]written
 }
 
 // written is one key's value, with every scalar still the text that was typed.
 type written struct {
 	node *yaml.Node
-	// origin is where it was written, for errors; empty for a default.
+	// origin is where it was written, for errors.
 	origin string
 	// folder is where a relative path in it starts; empty for the working folder.
 	folder string
 }
 
-// assignment gives a key a value.
-type assignment struct {
-	key   string
-	value written
-}
-
 // Read gathers the settings and checks their keys.
 func Read(options Options) (*Document, error) {
-	decoders := viper.NewCodecRegistry()
-	layers := viper.NewWithOptions(viper.WithDecoderRegistry(decoders))
-	for _, key := range Keys() {
-		if err := layers.BindEnv(key.Name, key.Variable()); err != nil {
-			return nil, err
-		}
-	}
+	var text []byte
+	var err error
 	if options.File != "" {
-		path, err := filepath.Abs(options.File)
-		if err != nil {
-			return nil, err
-		}
-		if err := decoders.RegisterCodec("yaml", fileCodec{name: options.File, folder: filepath.Dir(path)}); err != nil {
-			return nil, err
-		}
-		layers.SetConfigFile(path)
-		layers.SetConfigType("yaml")
-		if err := layers.ReadInConfig(); err != nil {
-			if parsing, ok := errors.AsType[viper.ConfigParseError](err); ok {
-				return nil, parsing.Unwrap()
-			}
+		if text, err = os.ReadFile(options.File); err != nil {
 			return nil, fmt.Errorf("reading the config: %w", err)
 		}
 	}
-	for _, set := range options.Sets {
-		assignments, err := parseSet(set)
-		if err != nil {
-			return nil, err
+	d, err := parse(options.File, string(text))
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range Keys() {
+		if text := os.Getenv(key.Variable()); text != "" {
+			if err := d.setTyped(key.Name, text, key.Variable()); err != nil {
+				return nil, err
+			}
 		}
-		for _, assigned := range assignments {
-			layers.Set(assigned.key, assigned.value)
+	}
+	for _, set := range options.Sets {
+		if err := d.set(set); err != nil {
+			return nil, err
 		}
 	}
 	for _, flag := range options.Flags {
-		layers.Set(flag.Key, written{node: textNode(flag.Value), origin: flag.Name})
+		d.values[flag.Key] = written{node: textNode(flag.Value), origin: flag.Name}
 	}
-	return &Document{layers}, nil
+	return d, nil
 }
 
-// value returns what is in force for a key; its node is nil if nothing is.
-func (d *Document) value(key Key) (value written, err error) {
-	switch layer := d.layers.Get(key.Name).(type) {
-	case written:
-		value = layer
-	case string:
-		value.origin = key.Variable()
-		if value.node, err = parseTyped(key, layer); err != nil {
-			return value, fmt.Errorf("%s: %w", value.origin, err)
-		}
+func (d *Document) has(key string) bool { return d.values[key].node != nil }
+
+// gives also counts the keys that an entry of groupings stands for.
+func (d *Document) gives(key string) bool {
+	return d.has(key) || d.has("groupings") && (key == "nodes.group" || strings.HasPrefix(key, "groups."))
+}
+
+// LeavesToDefault reports whether a key has a default, and a stored config does not set it.
+func LeavesToDefault(stored, key string) bool {
+	d, err := parse("", stored)
+	keys := keysUnder(key)
+	return err == nil && len(keys) == 1 && keys[0].Default != "" && !d.gives(key)
+}
+
+// fallback is the value of a key that was given none.
+func (d *Document) fallback(key Key) *yaml.Node {
+	if key.Name == "tuning.affinity" && d.has("tuning.organic.slice") {
+		return textNode("1")
 	}
-	if value.node == nil || isNull(value.node) {
-		value = written{}
-		if key.Default != "" {
-			value.node, err = parseTyped(key, key.Default)
-		}
-	}
-	return value, err
+	node, _ := parseYAML(key.Default)
+	return mapText(node, strings.Clone)
 }
 
 // locate makes a path absolute. Anything that is no path stays as it is.
 func (w written) locate(location string) (string, error) {
-	if location == "" || location == "-" || strings.Contains(location, "://") || filepath.IsAbs(location) {
+	if location == "" || location == "-" || secrets.IsAddress(location) || filepath.IsAbs(location) {
 		return location, nil
 	}
-	folder := w.folder
-	if folder == "" {
-		var err error
-		if folder, err = os.Getwd(); err != nil {
-			return "", err
-		}
+	if inHome, found := strings.CutPrefix(location, "~/"); found {
+		home, err := os.UserHomeDir()
+		return filepath.Join(home, inHome), err
 	}
-	return filepath.Join(folder, location), nil
+	return filepath.Abs(filepath.Join(w.folder, location))
 }

@@ -6,6 +6,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/kindred/kindred/config/secrets"
 )
 
 // asOfVariable stands for the run's date.
@@ -54,15 +58,64 @@ func (e *expander) err() error {
 	return fmt.Errorf("the config uses variables that are unset or empty: %s%s", strings.Join(e.unset, ", "), hint)
 }
 
+// expandSetting also tells package secrets what must reach no message. A variable
+// in SQL may be a key, and the server's errors quote it.
+func (e *expander) expandSetting(key Key, node *yaml.Node) *yaml.Node {
+	return mapText(node, func(text string) string {
+		expanded := e.expand(text)
+		if key.mayHoldSecrets(expanded) {
+			secrets.AddFrom(expanded)
+		}
+		for _, use := range variable.FindAllStringSubmatch(text, -1) {
+			if key.isSQL() {
+				secrets.AddVariable(use[1], os.Getenv(use[1]))
+			}
+		}
+		return expanded
+	})
+}
+
+// withoutSecrets cleans a value whose variables are not expanded. They stay, but
+// for a default that is a secret.
+func withoutSecrets(key Key, text string) string {
+	if !key.mayHoldSecrets(text) {
+		return text
+	}
+	clean := secrets.Address
+	if key.isSQL() {
+		clean = secrets.SQL
+	}
+	// A default may hold any character, so a number stands in for each variable.
+	uses := variable.FindAllStringSubmatch(text, -1)
+	numbered := func(format string) string {
+		i := -1
+		return clean(variable.ReplaceAllStringFunc(text, func(use string) string {
+			if i++; strings.HasPrefix(use, "$$") {
+				return use
+			}
+			return fmt.Sprintf(format, i)
+		}))
+	}
+	// Where a variable is a password, package secrets keeps ${v0} but takes ${v0}0.
+	cleaned, harmless := numbered("${v%d}"), numbered("${v%d}0")
+	var restored []string
+	for i, use := range uses {
+		number, fallback := fmt.Sprintf("${v%d}", i), ""
+		if use[2] != "" && strings.Contains(harmless, number) {
+			fallback = ":-" + secrets.SQL(secrets.Address(use[3]))
+		}
+		restored = append(restored, number, "${"+use[1]+fallback+"}")
+	}
+	return strings.NewReplacer(restored...).Replace(cleaned)
+}
+
 // UsesAsOf reports whether the settings differ from date to date.
 func (d *Document) UsesAsOf() (uses bool) {
-	for _, key := range Keys() {
-		if value, err := d.value(key); err == nil && value.node != nil {
-			mapText(value.node, func(text string) string {
-				uses = uses || strings.Contains(text, "${as_of")
-				return text
-			})
-		}
+	for _, value := range d.values {
+		mapText(value.node, func(text string) string {
+			uses = uses || strings.Contains(text, "${as_of")
+			return text
+		})
 	}
 	return uses
 }

@@ -3,7 +3,9 @@ package config
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,92 +16,110 @@ import (
 type Recorded struct {
 	Key   Key
 	Value string
+	// Former is the value as results of schema 2 spell it, where that may differ. It can hold a secret.
+	Former string
 }
 
-// Record returns what a run keeps of its settings: YAML that repeats the run
-// from any folder, and every value in force, sorted by key. Neither holds a
-// secret, nor the value of a variable that could be one.
-func (d *Document) Record() (config string, values []Recorded, err error) {
-	root := &yaml.Node{Kind: yaml.MappingNode}
+// Record returns every value in force, sorted by key, with no secret, nor the
+// value of a variable that could be one. Given the name of a grouping, the values
+// are those that a config for that grouping alone would have.
+func (d *Document) Record(grouping string) (values []Recorded, err error) {
+	if d, err = d.forGrouping(grouping); err != nil {
+		return nil, err
+	}
 	for _, key := range Keys() {
-		value, err := d.value(key)
-		if err != nil {
-			return "", nil, err
-		}
-		if value.node == nil {
+		node := d.fallback(key)
+		if d.has(key.Name) {
+			if node, err = d.values[key.Name].portable(key); err != nil {
+				return nil, err
+			}
+		} else if key.Default == "" {
 			continue
 		}
-		node, err := value.portable(key)
-		if err != nil {
-			return "", nil, err
+		value := Recorded{Key: key, Value: spell(key, node)}
+		if key.isSQL() {
+			value.Former = spell(key, mapText(d.values[key.Name].node, formerRedaction))
 		}
-		if value.origin != "" {
-			insert(root, key.Name, node)
-		}
-		text, err := spell(key, node)
-		if err != nil {
-			return "", nil, err
-		}
-		values = append(values, Recorded{key, text})
+		// Each grouping's run answers for its own entry, so adding one changes no other.
+		value.Key.Defining = key.Defining && (key.Name != "groupings" || grouping != "")
+		values = append(values, value)
 	}
 	slices.SortFunc(values, func(a, b Recorded) int { return strings.Compare(a.Key.Name, b.Key.Name) })
-	var text strings.Builder
-	encoder := yaml.NewEncoder(&text)
-	encoder.SetIndent(2)
-	err = encoder.Encode(root)
-	return text.String(), values, err
+	return values, nil
 }
 
-// portable is the value without secrets, and with a path that no longer depends
-// on where it was written.
-func (w written) portable(key Key) (*yaml.Node, error) {
-	node := mapText(w.node, Redact)
-	if key.isPath {
-		expanded := (&expander{asOf: asOfVariable}).expand(w.node.Value)
-		if located, err := w.locate(expanded); err != nil {
+// forGrouping moves a grouping's keys to nodes.group and groups. Its bands, which
+// have no key there, are all that stays of groupings.
+func (d *Document) forGrouping(name string) (*Document, error) {
+	if name == "" {
+		return d, nil
+	}
+	list := mapText(d.values["groupings"].node, (&expander{asOf: asOfVariable}).expand)
+	if list.Kind != yaml.SequenceNode {
+		list = &yaml.Node{Content: []*yaml.Node{list}}
+	}
+	own := &Document{values: maps.Clone(d.values)}
+	delete(own.values, "groupings")
+	own.values["nodes.group"] = written{node: textNode(name)}
+	for _, item := range list.Content {
+		var entry map[string]yaml.Node
+		if err := item.Decode(&entry); err != nil {
 			return nil, err
-		} else if located != expanded {
-			node.Value, err = w.locate(node.Value)
-			return node, err
+		}
+		for key, node := range entry {
+			switch {
+			case entry["name"].Value != name:
+			case key == "column":
+				own.values["nodes.group"] = written{node: &node}
+			case key == "bands":
+				own.values["groupings"] = written{node: &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{textNode(key), &node}}}
+			default:
+				own.values["groups."+key] = written{node: &node}
+			}
 		}
 	}
-	return node, nil
+	return own, nil
 }
 
 // spell writes a value so that two runs agree on it if they meant the same.
-func spell(key Key, node *yaml.Node) (string, error) {
+func spell(key Key, node *yaml.Node) string {
 	expanded := mapText(node, (&expander{asOf: asOfVariable}).expand)
-	isSQL := strings.HasSuffix(key.Name, ".where") || strings.HasSuffix(key.Name, ".query")
 	switch {
-	case key.isPath || key.Name == "engine":
-		return node.Value, nil
-	case isSQL && expanded.Value != node.Value:
-		return fmt.Sprintf("%s [variables %.4x]", node.Value, sha256.Sum256([]byte(expanded.Value))), nil
-	case key.Name == "edges.directed" || key.Type.Kind() == reflect.Float64:
-		value := reflect.New(key.Type).Elem()
-		err := decodeScalar(expanded.Value, value)
-		if err == nil {
-			return fmt.Sprint(reflect.Indirect(value)), nil
-		}
+	case key.isAddress():
+		return node.Value
+	case key.isSQL() && expanded.Value != node.Value:
+		return fmt.Sprintf("%s [variables %.4x]", node.Value, sha256.Sum256([]byte(expanded.Value)))
 	case expanded.Kind != yaml.ScalarNode:
-		text, err := yaml.Marshal(expanded)
-		return strings.TrimSpace(string(text)), err
+		text, _ := yaml.Marshal(expanded)
+		return strings.TrimSpace(string(text))
+	case expanded.Value != "" && (key.Type.Kind() == reflect.Float64 || key.Name == "edges.directed"):
+		plain := key.Type
+		if plain.Kind() == reflect.Pointer {
+			plain = plain.Elem()
+		}
+		if value, err := parseText(reflect.ValueOf(expanded.Value), reflect.Zero(plain)); err == nil {
+			return fmt.Sprint(value)
+		}
 	}
-	return Redact(expanded.Value), nil
+	return withoutSecrets(key, expanded.Value)
 }
 
-func insert(root *yaml.Node, name string, value *yaml.Node) {
-	if value.Kind == yaml.ScalarNode && value.Value != "~" && !strings.EqualFold(value.Value, "null") {
-		// Untagged, true and 0.5 are written without quotes; they are read back as text anyway.
-		value = &yaml.Node{Kind: yaml.ScalarNode, Value: value.Value}
+var (
+	formerPassword    = regexp.MustCompile(`(?i)((?:(?:^|[\s?&;'"(])(?:ssl)?password|;token)\s*=\s*)('(?:[^'\\]|\\.)*'|[^\s&;'"]+)()`)
+	formerCredentials = regexp.MustCompile(`(://[^:/\s]*):([^\n]*)(@)`)
+	wholeVariable     = regexp.MustCompile(`^\$\{\w+\}$`)
+)
+
+// formerRedaction cuts from SQL what results of schema 2 lack, secret or not, so
+// that a config which has not changed still matches its published run.
+func formerRedaction(sql string) string {
+	for _, pattern := range []*regexp.Regexp{formerPassword, formerCredentials} {
+		sql = pattern.ReplaceAllStringFunc(sql, func(match string) string {
+			if parts := pattern.FindStringSubmatch(match); !wholeVariable.MatchString(parts[2]) {
+				return parts[1] + parts[3]
+			}
+			return match
+		})
 	}
-	section, leaf, nested := strings.Cut(name, ".")
-	if !nested {
-		root.Content = append(root.Content, textNode(name), value)
-		return
-	}
-	if last := len(root.Content) - 2; last < 0 || root.Content[last].Value != section {
-		root.Content = append(root.Content, textNode(section), &yaml.Node{Kind: yaml.MappingNode})
-	}
-	insert(root.Content[len(root.Content)-1], leaf, value)
+	return sql
 }

@@ -4,8 +4,8 @@ import "time"
 
 // Source says where rows are and how they are written.
 type Source struct {
-	From  string `key:"from" path:"true" doc:"A file, folder or glob, - for standard input, or a postgres:// or s3:// URL."`
-	Table string `key:"table" defining:"true" doc:"A Postgres table or view, as name or schema.name."`
+	From  string `key:"from" path:"true" doc:"A file, folder or glob, - for standard input, a postgres:// or s3:// URL, or the https:// URL of an Iceberg catalog."`
+	Table string `key:"table" defining:"true" doc:"A Postgres table or view, as name or schema.name, or a table in an Iceberg catalog."`
 	Where string `key:"where" defining:"true" doc:"An SQL condition on the table's rows."`
 	Query string `key:"query" defining:"true" doc:"An SQL query, in place of a table."`
 
@@ -47,7 +47,7 @@ type Edges struct {
 	MissingTime MissingTime `key:"missing_time" enum:"error,drop,first" default:"error" defining:"true" doc:"What to do with a row that has no time."`
 	Ended       string      `key:"ended" defining:"true" doc:"The column of the time when the link ended; empty while it lasts."`
 
-	Weight    string    `key:"weight" defining:"true" doc:"The column of how many events the row stands for: a whole number, where 0 is none."`
+	Weight    string    `key:"weight" defining:"true" doc:"The column of how many events the row stands for: a whole number, 0 for no event. none ignores a column of weights."`
 	Directed  *bool     `key:"directed" defining:"true" doc:"Whether an edge runs from its source to its target. The default is what the source declares, or else false."`
 	SelfLoops SelfLoops `key:"self_loops" enum:"keep,drop" default:"keep" defining:"true" doc:"What to do with an edge from a node to itself."`
 	Repeats   Repeats   `key:"repeats" enum:"auto,keep,collapse" default:"auto" defining:"true" doc:"What to do with rows that join the same pair."`
@@ -101,6 +101,7 @@ const (
 type Nodes struct {
 	Source
 	ID        string    `key:"id" defining:"true" doc:"The column of the node's id, by name or position."`
+	FirstID   *int64    `key:"first_id" defining:"true" doc:"The id of the first row in a list of labels without ids, such as 0 or 1."`
 	Group     string    `key:"group" defining:"true" doc:"The column of the node's label."`
 	Exclude   string    `key:"exclude" defining:"true" doc:"A column that is true for nodes to leave out; their edges do not count as unlabelled."`
 	Conflicts Conflicts `key:"conflicts" enum:"error,first" default:"error" defining:"true" doc:"What to do with a node that has two labels."`

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/kindred/kindred/config/secrets"
 )
 
 // LocalEngine is the value of [Config.Engine] that needs no cluster.
@@ -69,24 +71,27 @@ func (s *Source) validate(section string, local bool, found *faults) {
 		fault((s.Table == "") == (s.Query == ""), "@.from is Postgres, so set either @.table or @.query")
 		fault(s.Where != "" && s.Query != "", "@.where goes with @.table; put the condition in @.query")
 		fault(s.Format != "" || s.Delimiter != "" || s.Header != nil || s.Comment != "" || s.Version != nil, "@.format, delimiter, header, comment and version are for files, but @.from is Postgres")
+	case secrets.Address(s.From) != s.From && strings.Contains(s.From, "://"):
+		fault(true, "@.from must be a file, or a URL with no password or token in it unless it is postgres://; give keys in the environment")
+	case IsCatalog(s.From) && s.Table != "":
+		fault(s.Where+s.Query != "", "@.where and query are for Postgres, but @.from is an Iceberg catalog")
 	default:
-		fault(s.Table+s.Query+s.Where != "", "@.table, where and query are for Postgres, but @.from is a file; clear one with --set @.table=")
-		fault(local && !isPath(s.From) && !IsS3(s.From), "@.from must be a file, folder or glob, -, or a postgres:// or s3:// URL")
+		fault(s.Where != "", "@.where is SQL, which only Postgres runs, but @.from is a file; filter the rows before Kindred reads them, or clear it with --set @.where=")
+		fault(s.Query != "", "@.query is for Postgres, but @.from is a file; clear it with --set @.query=")
+		fault(s.Table != "", "@.table is for Postgres or an Iceberg catalog, but @.from is a file; clear it with --set @.table=")
+		fault(secrets.IsAddress(s.From) && !IsS3(s.From) && (local || !strings.Contains(s.From, "://")),
+			"@.from must be a file, folder or glob, -, a postgres:// or s3:// URL, or an Iceberg catalog with @.table"+pathAdvice)
 		fault(s.Version != nil && s.Format != "" && s.Format != Delta && s.Format != Iceberg, "@.version is for Delta and Iceberg tables")
 		fault(utf8.RuneCountInString(s.Delimiter) > 1 && s.Delimiter != "tab" && s.Delimiter != `\t` && s.Delimiter != "space",
 			"@.delimiter must be one character, tab or space")
 	}
 }
 
-// isPath turns away other URLs and connection strings, which an error about a
-// missing file would print whole.
-func isPath(location string) bool {
-	return !strings.Contains(location, "://") && Redact(location) == location
-}
+const pathAdvice = "; write ./ before a path that looks like a connection string"
 
 func (r *Results) validate() error {
-	if !IsPostgres(r.To) && (!isPath(r.To) || r.To == "-") {
-		return errors.New("results.to must be an SQLite file or a postgres:// URL")
+	if !IsPostgres(r.To) && (secrets.IsAddress(r.To) || r.To == "-") {
+		return errors.New("results.to must be an SQLite file or a URL such as postgres://user@host:5432/database" + pathAdvice)
 	}
 	return nil
 }

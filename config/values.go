@@ -11,6 +11,8 @@ import (
 	_ "time/tzdata" // Zones must resolve on machines that have no database of them.
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/kindred/kindred/config/secrets"
 )
 
 // IsPostgres reports whether a location is a Postgres URL.
@@ -19,7 +21,17 @@ func IsPostgres(location string) bool {
 }
 
 // IsS3 reports whether a location is in an S3 bucket.
-func IsS3(location string) bool { return strings.HasPrefix(location, "s3://") }
+func IsS3(location string) bool {
+	return strings.HasPrefix(location, "s3://") || strings.HasPrefix(location, "s3a://")
+}
+
+// IsCatalog reports whether a location can be an Iceberg REST catalog.
+func IsCatalog(location string) bool {
+	return strings.HasPrefix(location, "https://") || strings.HasPrefix(location, "http://")
+}
+
+// Redact returns a message without the secrets of the settings and the environment.
+func Redact(message string) string { return secrets.Redact(message) }
 
 // Day is the length of the unit d.
 const Day = 24 * time.Hour

@@ -1,10 +1,12 @@
 package config
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,134 +14,100 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// fileCodec gives viper each value as it was typed. Viper's own decoder would
-// turn the label 007 into 7 and let unknown keys pass.
-type fileCodec struct {
-	name, folder string
-}
-
 // syntaxAdvice covers the usual slips, none of which the parser's errors name.
 const syntaxAdvice = `indent with plain spaces, not tabs, and put single quotes around a value such as '%d/%m/%Y', ',', '${VAR}' or 'C:\data'`
 
-func (fileCodec) Encode(map[string]any) ([]byte, error) { return nil, errors.ErrUnsupported }
-
-func (c fileCodec) Decode(data []byte, into map[string]any) error {
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+// parse reads the text of a config file. Viper's own reader would turn the label
+// 007 into 7, and forget the lines.
+func parse(file, text string) (*Document, error) {
+	d := &Document{values: map[string]written{}}
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var document, another yaml.Node
 	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-		return nil
+		return d, nil
 	} else if err != nil {
-		return fmt.Errorf("%s: %w; %s", c.name, err, syntaxAdvice)
+		return nil, fmt.Errorf("%s: %w; %s", file, err, syntaxAdvice)
 	}
 	if err := decoder.Decode(&another); !errors.Is(err, io.EOF) && (err != nil || !isNull(another.Content[0])) {
-		return fmt.Errorf("%s: holds more than one YAML document", c.name)
+		return nil, fmt.Errorf("%s: holds more than one YAML document", file)
 	}
-	origin := func(node *yaml.Node) string { return fmt.Sprintf("%s:%d", c.name, node.Line) }
-	assignments, err := flatten("", document.Content[0], origin)
-	for _, assigned := range assignments {
-		assigned.value.folder = c.folder
-		into[assigned.key] = assigned.value
-	}
-	return err
+	return d, d.add("", document.Content[0], func(node *yaml.Node) written {
+		return written{node, fmt.Sprintf("%s:%d", file, node.Line), filepath.Dir(file)}
+	})
 }
 
-// flatten lists the keys under a section; "" is the whole document.
-func flatten(name string, node *yaml.Node, origin func(*yaml.Node) string) (assignments []assignment, err error) {
+// add takes in a key, or the keys under a section; "" is the whole document. Null clears them.
+func (d *Document) add(name string, node *yaml.Node, place func(*yaml.Node) written) error {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
-	if _, isKey := findKey(name); isKey {
-		return []assignment{{name, written{node: node, origin: origin(node)}}}, nil
-	}
-	if isNull(node) {
-		return nil, nil
-	}
-	if node.Kind != yaml.MappingNode {
-		if name == "" {
-			return nil, fmt.Errorf("%s: a config holds keys, such as edges: {from: edges.csv}", origin(node))
+	keys := keysUnder(name)
+	switch {
+	case name == "$schema":
+	case len(keys) == 0:
+		return fmt.Errorf("%s: %w", place(node).origin, unknownKey(name))
+	case isNull(node):
+		for _, key := range keys {
+			delete(d.values, key.Name)
 		}
-		first := Keys()[slices.IndexFunc(Keys(), func(key Key) bool { return strings.HasPrefix(key.Name, name+".") })]
-		return nil, fmt.Errorf("%s: %s holds keys, such as %s", origin(node), name, first.Name)
-	}
-	var inherited []assignment
-	for pair := range slices.Chunk(node.Content, 2) {
-		if pair[0].Tag == "!!merge" {
-			if inherited, err = flatten(name, pair[1], origin); err != nil {
-				return nil, err
+	case keys[0].Name == name:
+		d.values[name] = place(node)
+	case node.Kind != yaml.MappingNode:
+		return fmt.Errorf("%s: %s holds keys, such as %s", place(node).origin, cmp.Or(name, "a config"), keys[0].Name)
+	default:
+		// The library applies merge keys, and finds a key that is set twice.
+		var children map[string]yaml.Node
+		if err := node.Decode(&children); err != nil {
+			return fmt.Errorf("%s: %w", place(node).origin, err)
+		}
+		for _, child := range slices.Sorted(maps.Keys(children)) {
+			if section, leaf, dotted := strings.Cut(child, "."); dotted && slices.ContainsFunc(children[section].Content, func(n *yaml.Node) bool { return n.Value == leaf }) {
+				return fmt.Errorf("%s: %s is set twice", place(node).origin, child)
 			}
-			continue
-		}
-		child := strings.TrimPrefix(name+"."+pair[0].Value, ".")
-		if _, isKey := findKey(child); !isKey && !isSection(child) {
-			return nil, fmt.Errorf("%s: %w", origin(pair[0]), unknownKey(child))
-		}
-		found, err := flatten(child, pair[1], origin)
-		if err != nil {
-			return nil, err
-		}
-		for _, next := range found {
-			if slices.ContainsFunc(assignments, func(earlier assignment) bool { return earlier.key == next.key }) {
-				return nil, fmt.Errorf("%s: %s is set twice", next.value.origin, next.key)
+			if err := d.add(strings.TrimPrefix(name+"."+child, "."), new(children[child]), place); err != nil {
+				return err
 			}
-			assignments = append(assignments, next)
 		}
 	}
-	return append(inherited, assignments...), nil
+	return nil
 }
 
-func parseSet(set string) ([]assignment, error) {
-	name, text, found := strings.Cut(set, "=")
-	if !found || strings.Contains(name, "://") {
-		return nil, errors.New("--set takes KEY=VALUE, such as edges.directed=true")
+func (d *Document) set(assignment string) error {
+	name, text, found := strings.Cut(assignment, "=")
+	if !found || strings.ContainsAny(name, ":@") {
+		return errors.New("--set takes KEY=VALUE, such as edges.directed=true")
 	}
-	name = strings.TrimSpace(name)
-	key, isKey := findKey(name)
-	if !isKey && !isSection(name) {
-		return nil, fmt.Errorf("--set: %w", unknownKey(name))
-	}
-	node, err := parseYAML(text)
-	if isKey {
-		node, err = parseTyped(key, text)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("--set %s: %w", name, err)
-	}
-	assignments, err := flatten(name, node, func(*yaml.Node) string { return "--set" })
-	if !isKey && isNull(node) {
-		for _, key := range Keys() {
-			if strings.HasPrefix(key.Name, name+".") {
-				assignments = append(assignments, assignment{key.Name, written{}})
-			}
-		}
-	}
-	return assignments, err
+	return d.setTyped(strings.TrimSpace(name), text, "--set")
 }
 
-// parseTyped reads a value typed in a shell. Lists are YAML. So are quoted text
-// and null, but other text stands as it is, since %d/%m, # and SQL are no YAML.
-func parseTyped(key Key, text string) (*yaml.Node, error) {
+// setTyped reads a value typed in a shell. Sections and lists are YAML. So are
+// quoted text and null, but other text stands as it is, since %d/%m, # and SQL are no YAML.
+func (d *Document) setTyped(name, text, origin string) error {
 	node, err := parseYAML(text)
-	if key.Type.Kind() == reflect.Slice {
-		if err == nil && node.Kind == yaml.ScalarNode && node.Style == 0 && strings.Contains(text, ",") {
-			return nil, fmt.Errorf("write a list in brackets: [%s]", text)
+	scalar := err == nil && node.Kind == yaml.ScalarNode
+	quoted := scalar && node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && text[0] == text[len(text)-1]
+	switch keys := keysUnder(name); {
+	case len(keys) == 0:
+		return fmt.Errorf("%s: %w", origin, unknownKey(name))
+	case keys[0].Name == name && keys[0].Type.Kind() != reflect.Slice:
+		if !quoted && text != "" && text != "null" {
+			node = textNode(text)
 		}
-		return node, err
+	case err != nil:
+		return fmt.Errorf("%s: %s: %w", origin, name, err)
+	case scalar && !quoted && strings.Contains(text, ","):
+		return fmt.Errorf("%s: %s: write a list in brackets: [%s]", origin, name, text)
 	}
-	if err == nil && node.Kind == yaml.ScalarNode && (text == "" || text == "null" || node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && text[0] == text[len(text)-1]) {
-		return node, nil
-	}
-	return textNode(text), nil
+	return d.add(name, node, func(node *yaml.Node) written { return written{node: node, origin: origin} })
 }
 
 func parseYAML(text string) (*yaml.Node, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return nil, err
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}
+	err := yaml.Unmarshal([]byte(text), node)
+	if node.Kind == yaml.DocumentNode {
+		node = node.Content[0]
 	}
-	if document.Kind == 0 {
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"}, nil
-	}
-	return document.Content[0], nil
+	return node, err
 }
 
 func textNode(text string) *yaml.Node {
@@ -148,30 +116,29 @@ func textNode(text string) *yaml.Node {
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.Tag == "!!null" }
 
-// mapText copies a value with every scalar but the keys passed through change.
-func mapText(node *yaml.Node, change func(string) string) *yaml.Node {
-	return mapTextWithin(node, change, maxNesting)
-}
-
 // maxNesting is deeper than any real value; it stops an alias that holds itself.
-const maxNesting = 7
+const maxNesting = 8
 
-func mapTextWithin(node *yaml.Node, change func(string) string, depth int) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		node = node.Alias
-	}
-	if node.Kind == yaml.ScalarNode {
-		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: change(node.Value)}
-	}
-	mapped := &yaml.Node{Kind: node.Kind, Style: yaml.FlowStyle}
-	for i, child := range node.Content {
-		switch {
-		case depth == 0:
-		case node.Kind == yaml.MappingNode && i%2 == 0:
-			mapped.Content = append(mapped.Content, textNode(child.Value))
-		default:
-			mapped.Content = append(mapped.Content, mapTextWithin(child, change, depth-1))
+// mapText copies a value with every scalar but the keys passed through change, and made text.
+func mapText(node *yaml.Node, change func(string) string) *yaml.Node {
+	var copyOf func(node *yaml.Node, depth int) *yaml.Node
+	copyOf = func(node *yaml.Node, depth int) *yaml.Node {
+		if node.Kind == yaml.AliasNode {
+			node = node.Alias
 		}
+		if node.Kind == yaml.ScalarNode || depth > maxNesting {
+			return textNode(change(node.Value))
+		}
+		mapped := &yaml.Node{Kind: node.Kind, Style: yaml.FlowStyle}
+		for i, child := range node.Content {
+			if node.Kind == yaml.MappingNode && i%2 == 0 {
+				child = &yaml.Node{Kind: yaml.ScalarNode, Value: child.Value}
+			} else {
+				child = copyOf(child, depth+1)
+			}
+			mapped.Content = append(mapped.Content, child)
+		}
+		return mapped
 	}
-	return mapped
+	return copyOf(node, 0)
 }

@@ -56,6 +56,7 @@ func (d *dateRuns) complete(ctx context.Context) error {
 		run, result := &record.Run, record.Result
 		result.RunID, result.Graph, result.AsOf = run.ID, run.Graph, run.AsOf
 		run.FinishedAt, warnings[record] = &finished, slices.Clip(result.Warnings)
+		recordInput(record)
 	}
 	// The store may ask again, if it has to repeat the transaction.
 	return d.store.Finish(ctx, d.set, func(record, published *schemas.Record) bool {

@@ -20,7 +20,7 @@ type member struct {
 }
 
 // listMembers puts the run on the whole graph first.
-func (j *Job) listMembers(document *config.Document) (err error) {
+func (j *Job) listMembers(document *config.Document) error {
 	settings, _ := j.last()
 	whole := schemas.Run{Graph: j.graphName(settings), Version: j.options.Version, Selected: strings.Join(j.options.Select, ",")}
 	j.members = []member{{template: whole}}
@@ -31,13 +31,8 @@ func (j *Job) listMembers(document *config.Document) (err error) {
 		j.members = append(j.members, member{run, i})
 	}
 	for i := range j.members {
-		run := &j.members[i].template
-		var recorded []config.Recorded
-		if run.Config, recorded, err = document.Record(); err != nil {
+		if err := recordSettings(&j.members[i].template, document); err != nil {
 			return err
-		}
-		for _, value := range recorded {
-			run.Settings = append(run.Settings, schemas.Setting{Key: value.Key.Name, Value: value.Value, Defining: value.Key.Defining})
 		}
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/config/secrets"
 	"github.com/kindred/kindred/connectors/metrics"
 	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/jobs/reduce"
@@ -34,7 +34,7 @@ func (j *Job) Preview(ctx context.Context) (preview Preview, err error) {
 	defer cancel()
 	preview = Preview{
 		FirstDate: j.batches[0].dates[0].name, LastDate: day.name,
-		Engine: config.Redact(settings.Engine),
+		Engine: secrets.Address(settings.Engine),
 	}
 	engine := j.engine(batch{settings, []date{day}})
 	var sourceErr, storeErr, metricsErr error

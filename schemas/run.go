@@ -50,6 +50,8 @@ type Setting struct {
 	Value string `json:"value"`
 	// Defining is set if a change in it changes what the figures mean.
 	Defining bool `json:"defining"`
+	// Former is how results of schema 2 spell the value, where that may differ. It is never stored.
+	Former string `json:"-"`
 }
 
 // StepTiming is how long one step of a run took.

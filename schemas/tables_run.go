@@ -75,7 +75,7 @@ type settingRow struct {
 
 func settingRows(record *Record) (rows []settingRow) {
 	for _, setting := range record.Run.Settings {
-		rows = append(rows, settingRow(setting))
+		rows = append(rows, settingRow{setting.Key, setting.Value, setting.Defining})
 	}
 	return rows
 }

@@ -61,7 +61,7 @@ func printPreview(w io.Writer, preview *jobs.Preview, showSQL bool) {
 	fmt.Fprintf(w, "results: %s\n", preview.Store)
 	if showSQL {
 		for _, statement := range preview.SQL {
-			fmt.Fprintf(w, "\n%s;\n", statement)
+			fmt.Fprintf(w, "\n%s;\n", config.Redact(statement))
 		}
 	}
 }

@@ -7,14 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindred/kindred/jobs/checks"
 	"github.com/kindred/kindred/schemas"
 )
 
 // comparison holds only what differs between two runs.
 type comparison struct {
-	Before   schemas.Run             `json:"before"`
-	After    schemas.Run             `json:"after"`
-	Settings []schemas.SettingChange `json:"settings"`
+	Before   schemas.Run            `json:"before"`
+	After    schemas.Run            `json:"after"`
+	Settings []checks.SettingChange `json:"settings"`
 	// Counts and Estimates are of the whole graph, in a fixed order.
 	Counts    []movement `json:"counts"`
 	Estimates []movement `json:"estimates"`
@@ -77,7 +78,7 @@ func compareRuns(before, after *schemas.Record) *comparison {
 	}
 	return &comparison{
 		Before: before.Run, After: after.Run, bothFound: bothFound,
-		Settings:  schemas.SettingChanges(before.Run.Settings, after.Run.Settings),
+		Settings:  checks.SettingChanges(&before.Run, &after.Run),
 		Counts:    absentAsZero(moved(countReadings)),
 		Estimates: moved(estimateReadings),
 		Groups:    largestFirst(moved(groupReadings)),

@@ -95,6 +95,7 @@ func object() *jsonschema.Schema {
 func configSchema() *jsonschema.Schema {
 	root := object()
 	root.Version, root.Title = jsonschema.Version, "Kindred config"
+	root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
 	for _, key := range config.Keys() {
 		parent, name := root, key.Name
 		for strings.Contains(name, ".") {

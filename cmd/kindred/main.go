@@ -8,9 +8,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
-	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/config/secrets"
 )
 
 func main() {
@@ -48,7 +49,13 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	if err == nil {
 		return exitDone
 	}
-	fmt.Fprintln(stderr, "kindred:", config.Redact(err.Error()))
+	// An error may quote an argument that was put in the wrong place.
+	for _, arg := range args {
+		_, value, _ := strings.Cut(arg, "=")
+		secrets.AddFrom(arg)
+		secrets.AddFrom(value)
+	}
+	fmt.Fprintln(stderr, "kindred:", secrets.Redact(err.Error()))
 	switch {
 	case !started:
 		fmt.Fprintf(stderr, "See '%s --help'.\n", command.CommandPath())

@@ -13,7 +13,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
-	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/config/secrets"
 	"github.com/kindred/kindred/connectors/export"
 	"github.com/kindred/kindred/jobs"
 	"github.com/kindred/kindred/schemas"
@@ -113,7 +113,8 @@ func (f *runFlags) rejection(set schemas.Set) error {
 	}
 	for _, set := range f.Sets {
 		if strings.HasPrefix(set, "results") {
-			words = append(words, "--set", config.Redact(set))
+			key, value, _ := strings.Cut(set, "=")
+			words = append(words, "--set", key+"="+secrets.Address(value))
 		}
 	}
 	return fmt.Errorf("run %s was rejected, and the published run stays: %s\nIf the data is right, publish it with: %s", run.ID, reasonsOf(set), shellescape.QuoteCommand(words))

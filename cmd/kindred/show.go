@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/schemas"
 )
@@ -81,7 +82,14 @@ func printStoredConfig(w io.Writer, run *schemas.Run) error {
 	if run.Selected != "" {
 		again += " --select " + printable(run.Selected)
 	}
-	_, err := fmt.Fprintf(w, "# Repeats run %s with: %s\n%s", run.ID, again, run.Config)
+	inForce := map[string]string{}
+	for _, setting := range run.Settings {
+		inForce[setting.Key] = setting.Value
+	}
+	text, err := config.Repeat(run.Config, inForce)
+	if err == nil {
+		_, err = fmt.Fprintf(w, "# Repeats run %s with: %s\n%s", run.ID, again, text)
+	}
 	return err
 }
 

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
 
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/config/secrets"
 )
 
 const (
@@ -37,9 +36,10 @@ func ConnConfig(url string) (*pgx.ConnConfig, error) {
 	if err != nil {
 		return nil, invalidURL(parseFailure(err))
 	}
-	if passwordMaySpill(url, settings) {
+	if secrets.Ambiguous(url) {
 		return nil, invalidURL("its parts cannot be told apart")
 	}
+	secrets.AddFrom(url)
 	settings.DefaultQueryExecMode = pgx.QueryExecModeExec
 	settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, connectTimeout)
 	settings.RuntimeParams["application_name"] = cmp.Or(settings.RuntimeParams["application_name"], "kindred")
@@ -78,30 +78,4 @@ func parseFailure(err error) string {
 		reason, _, _ = strings.Cut(reason, " (")
 	}
 	return reason
-}
-
-var (
-	// clearURL has an @ only after the credentials, or in a parameter that
-	// gives them.
-	clearURL = regexp.MustCompile(`^\w+://([^@/]*@)?[^@?]*(\?((user|password|sslpassword)=[^&]*|[^@&]*)(&((user|password|sslpassword)=[^&]*|[^@&]*))*)?$`)
-	// usualParameters are the server settings that may follow password=.
-	usualParameters = []string{"application_name", "client_encoding", "options", "search_path", "statement_timeout", "timezone"}
-)
-
-// passwordMaySpill reports whether an unescaped character may have put part of
-// a password in the user, host, database or a parameter, all of which
-// connection errors repeat.
-func passwordMaySpill(url string, settings *pgx.ConnConfig) bool {
-	parts := strings.ToLower(strings.Join([]string{settings.User, settings.Password, settings.Host, settings.Database}, " "))
-	if !clearURL.MatchString(url) || strings.Contains(parts, "password=") {
-		return true
-	}
-	beforePassword, afterPassword, _ := strings.Cut(strings.ToLower(url), "password=")
-	for name := range settings.RuntimeParams {
-		name = strings.ToLower(name)
-		if afterPassword != "" && !strings.Contains(beforePassword, name+"=") && !slices.Contains(usualParameters, name) {
-			return true
-		}
-	}
-	return false
 }

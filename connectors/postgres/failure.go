@@ -13,6 +13,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -33,7 +34,7 @@ func Retry(ctx context.Context, attempt func() error) error {
 		if count == maxAttempts {
 			return fmt.Errorf("gave up after %d attempts: %w", count, err)
 		}
-		slog.WarnContext(ctx, "reading from Postgres failed; starting again", "attempt", count, "pause", pause.String(), "error", err.Error())
+		slog.WarnContext(ctx, "reading from Postgres failed; starting again", "attempt", count, "pause", pause.String(), "error", config.Redact(err.Error()))
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():

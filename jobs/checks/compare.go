@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -46,23 +45,6 @@ func notEarlier(run Candidate, published *schemas.Record) schemas.Check {
 		return holds(false, fmt.Sprintf("as_of %s is earlier than the published run's, %s", now, then))
 	}
 	return holds(true, fmt.Sprintf("as_of %s is not before the published run's, %s", now, then))
-}
-
-func sameSettings(run Candidate, published *schemas.Record) schemas.Check {
-	var changes []string
-	for _, change := range schemas.SettingChanges(published.Run.Settings, run.Run.Settings) {
-		if change.Defining {
-			changes = append(changes, fmt.Sprintf("%s was %s and is %s", change.Key, cmp.Or(change.Before, "unset"), cmp.Or(change.After, "unset")))
-		}
-	}
-	// A time column that was found by its name can vanish with no setting changed.
-	if published.Result.Historical != nil && run.Result.Historical == nil && run.Run.Selected == "" {
-		changes = append(changes, "the edges had times and now have none")
-	}
-	if len(changes) == 0 {
-		return holds(true, "the settings that define the figures are those of the published run")
-	}
-	return holds(false, "settings that define the figures differ from the published run's: "+strings.Join(changes, ", "))
 }
 
 func edgeChange(now, then *schemas.Result, limit float64) schemas.Check {

@@ -201,7 +201,6 @@ func (e *Engine) checkSettings() error {
 	for _, request := range []connectors.Request{connectors.EdgeRequest(settings), connectors.NodeRequest(settings.Nodes)} {
 		of := request.Of
 		refuse(request.From == "-", of+".from: - (standard input)", "name a path that the cluster can read")
-		refuse(config.Redact(request.From) != request.From && !config.IsPostgres(request.From), "a password in "+of+".from", "give the cluster its own credentials")
 		refuse(!slices.Contains([]config.Format{"", config.CSV, config.TSV, config.Parquet}, request.Format), of+".format: "+string(request.Format), "use csv, tsv or parquet")
 		refuse(request.Version != nil, of+".version", "export that version to plain Parquet")
 		refuse(request.Delimiter == "space" || request.Delimiter == " ", of+".delimiter: space", "use a file with one character between fields")

@@ -92,7 +92,10 @@ type SourceReport struct {
 	// Name is the file, folder or table, with no secret in it.
 	Name string `json:"name"`
 	// Format reads like "gzip, comma-separated, with a header".
-	Format  string      `json:"format"`
+	Format string `json:"format"`
+	// Version is that of a Delta table, or the snapshot id of an Iceberg table.
+	// It is text in JSON, whose readers round numbers of 19 digits.
+	Version *int64      `json:"version,omitempty,string"`
 	Columns []ColumnUse `json:"columns"`
 	Unused  []string    `json:"unused"`
 	// Notes are whole sentences, such as that weights went unused.

@@ -1,8 +1,8 @@
 package parquet
 
 import (
-	"encoding/binary"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/kindred/kindred/schemas"
@@ -10,6 +10,7 @@ import (
 
 // cellConverter turns values into ids or labels.
 type cellConverter struct {
+	asked schemas.Kind
 	// buffer is the page itself for text, and otherwise spelled.Buffer.
 	buffer  []byte
 	spelled schemas.Column
@@ -19,7 +20,7 @@ func (c *cellConverter) lend(cells []schemas.Cell, batch *schemas.Batch, role sc
 	batch.Columns[role] = schemas.Column{Cells: cells, Buffer: slices.Clip(c.buffer)}
 }
 
-func (c *cellConverter) convert(cells []schemas.Cell, field *field, values *plain) (int, error) {
+func (c *cellConverter) convert(cells []schemas.Cell, field *field, values *values) (int, error) {
 	if field.kind == text {
 		c.buffer = values.data
 		return locateTexts(cells, values)
@@ -27,18 +28,13 @@ func (c *cellConverter) convert(cells []schemas.Cell, field *field, values *plai
 	c.spelled.Cells, c.spelled.Buffer = cells[:0], c.spelled.Buffer[:0]
 	if field.kind == signed || field.kind == unsigned {
 		// Integers without their top bit are cells as they stand.
-		ahead := *values
-		if readIntegers(cells, &ahead) == nil && schemas.AllNumbers(cells) {
-			*values, c.buffer = ahead, nil
+		if readIntegers(cells, values); schemas.AllNumbers(cells) {
+			c.buffer = nil
 			return 0, nil
 		}
 	}
 	for i := range cells {
-		value, err := values.next()
-		if err == nil {
-			err = c.spell(field, value)
-		}
-		if err != nil {
+		if err := c.spell(field, values.at(i)); err != nil {
 			return i, err
 		}
 	}
@@ -47,25 +43,14 @@ func (c *cellConverter) convert(cells []schemas.Cell, field *field, values *plai
 }
 
 // locateTexts makes cells that point into the page.
-func locateTexts(cells []schemas.Cell, values *plain) (int, error) {
-	data, to := values.data, values.at
+func locateTexts(cells []schemas.Cell, values *values) (int, error) {
 	for i := range cells {
-		from, length := to, values.width
-		if length == 0 {
-			if from += 4; from > len(data) {
-				return i, errShortPage
-			}
-			length = int(binary.LittleEndian.Uint32(data[to:from]))
-		}
-		switch to = from + length; {
-		case to > len(data):
-			return i, errShortPage
-		case length > schemas.MaxText:
+		from, to := values.bounds(i)
+		if to-from > schemas.MaxText {
 			return i, errLongText
 		}
-		cells[i] = schemas.CellAt(data, from, to)
+		cells[i] = schemas.CellAt(values.data, from, to)
 	}
-	values.at = to
 	return 0, nil
 }
 
@@ -77,7 +62,12 @@ func (c *cellConverter) spell(field *field, value []byte) error {
 	case unsigned:
 		c.spelled.AppendUint(unsignedOf(value))
 	case float:
-		return c.spelled.AppendFloat(floatOf(value), 8*len(value))
+		// What cannot be an id, such as 7.5, is a label as it is written.
+		if err := c.spelled.AppendFloat(floatOf(value), 8*len(value)); err == nil || c.asked == schemas.IDs {
+			return err
+		}
+		var room [32]byte
+		c.spelled.AppendText(strconv.AppendFloat(room[:0], floatOf(value), 'f', -1, 8*len(value)))
 	case uuid:
 		c.spelled.AppendUUID([16]byte(value))
 	case boolean:
@@ -94,7 +84,10 @@ func (c *cellConverter) spell(field *field, value []byte) error {
 		if err != nil {
 			return err
 		}
-		return c.spelled.AppendDecimal(number, field.scale)
+		if err := c.spelled.AppendDecimal(number, field.scale); err == nil || c.asked == schemas.IDs {
+			return err
+		}
+		c.spelled.AppendText(decimalText(number, field.scale))
 	}
 	return nil
 }

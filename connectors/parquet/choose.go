@@ -9,13 +9,10 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// chooseColumns gives each role a column of the whole table, then finds that
-// column by name in every part, since parts may differ in order and type.
-func (s *source) chooseColumns(request *connectors.Request) error {
-	// A writer may not know the columns or types of a part without rows.
-	if slices.ContainsFunc(s.parts, func(p *part) bool { return p.rows > 0 }) {
-		s.parts = slices.DeleteFunc(s.parts, func(p *part) bool { return p.rows == 0 })
-	}
+// chooseColumns gives each role one of the columns that any part has, and returns
+// their names.
+func (s *source) chooseColumns() ([]string, error) {
+	request := s.request
 	names, indexes := s.columnNames(request, true)
 	layout, report, err := request.Choose(request.From, connectors.Columns{Names: names, Count: len(names)})
 	if err != nil {
@@ -24,20 +21,12 @@ func (s *source) chooseColumns(request *connectors.Request) error {
 		var storedErr error
 		layout, report, storedErr = request.Choose(request.From, connectors.Columns{Names: names, Count: len(names)})
 		if storedErr != nil || slices.ContainsFunc(report.Columns, isByPosition) {
-			return err
+			return nil, err
 		}
 	}
 	report.Unused = append(report.Unused, indexes...)
 	s.info.Layout, s.info.Report = layout, report
-	for _, part := range s.parts {
-		part.chosen = make([]*field, len(layout))
-		for _, role := range request.Decoded(layout) {
-			if err := part.assign(role, request.Fields[role].Kind, names[layout[role]]); err != nil {
-				return fmt.Errorf("%s: %s: %w", part.path, request.Fields[role].Setting, err)
-			}
-		}
-	}
-	return nil
+	return names, nil
 }
 
 func isByPosition(use schemas.ColumnUse) bool {
@@ -49,10 +38,15 @@ func isByPosition(use schemas.ColumnUse) bool {
 func (s *source) columnNames(request *connectors.Request, withPartitions bool) (names, indexes []string) {
 	names = []string{}
 	seen := map[string]bool{}
+	hasRows := slices.ContainsFunc(s.parts, func(p *part) bool { return p.rows > 0 })
 	for _, part := range s.parts {
+		// A writer may not know the columns or types of a part without rows.
+		if hasRows && part.rows == 0 {
+			continue
+		}
 		for _, field := range part.fields {
 			switch {
-			case seen[strings.ToLower(field.name)], field.partition != nil && !withPartitions:
+			case seen[strings.ToLower(field.name)], field.constant != nil && !withPartitions:
 			case strings.HasPrefix(field.name, "__index_level_") && !slices.ContainsFunc(request.Fields, func(asked connectors.Field) bool { return asked.Column == field.name }):
 				indexes = append(indexes, field.name)
 			default:

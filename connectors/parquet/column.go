@@ -11,12 +11,13 @@ import (
 
 // columnReader fills one role of a worker's batches. Its errors name the place.
 type columnReader interface {
-	// start moves to the first row of a span.
-	start(file io.ReaderAt, span *span) error
+	// start begins a span, given the bytes of its chunk if the file stores the column.
+	start(span *span, stream io.Reader)
 	// ready returns how many rows are left in the page, turning it if none are.
 	ready() (int, error)
-	// fill adds the next batch.Rows rows, which must be ready.
-	fill(batch *schemas.Batch) error
+	// fill takes the next rows, which must be ready, and adds to the batch those
+	// that its origin names.
+	fill(batch *schemas.Batch, rows int) error
 }
 
 // item is what a value becomes in a batch.
@@ -24,9 +25,9 @@ type item interface{ schemas.Cell | kpa.Tick }
 
 // converter turns a field's values into items.
 type converter[T item] interface {
-	// convert fills items from the next values. On an error it returns the
+	// convert fills items from the first values. On an error it returns the
 	// index of the value at fault.
-	convert(items []T, field *field, values *plain) (int, error)
+	convert(items []T, field *field, values *values) (int, error)
 	// lend puts items, which the last convert made, in a batch.
 	lend(items []T, batch *schemas.Batch, role schemas.Role)
 }
@@ -43,122 +44,123 @@ type column[T item] struct {
 	pages pageReader
 	page  page
 	// row is the next row of the row group.
-	row        int64
+	row int64
+	// dictionary is empty if it has a bad entry. Rows are then converted one by
+	// one: none may use that entry, and if one does, the error should name it.
 	dictionary []T
-	// entries is set if the dictionary could not be converted.
-	entries  [][]byte
-	gathered []byte
 
-	items   [batchRows]T
-	levels  [batchRows]uint32
-	indexes [batchRows]uint32
+	items    [batchRows]T
+	levels   [batchRows]byte
+	indexes  [batchRows]int32
+	gathered values
 }
 
 func newColumn[T item](role schemas.Role, null T, ofValues, ofDictionary converter[T]) *column[T] {
 	return &column[T]{role: role, null: null, ofValues: ofValues, ofDictionary: ofDictionary}
 }
 
-func (c *column[T]) start(file io.ReaderAt, span *span) error {
-	c.span, c.field = span, span.part.chosen[c.role]
-	c.dictionary, c.entries, c.page.rows, c.row = c.dictionary[:0], nil, 0, span.from
-	if err := c.pages.start(file, span, c.field); err != nil {
-		return fmt.Errorf("%s: %w", c.groupPlace(), err)
+func (c *column[T]) start(span *span, stream io.Reader) {
+	c.span, c.field, c.page, c.row = span, span.part.chosen[c.role], page{}, span.from
+	if c.field.isStored() {
+		c.pages.start(stream, c.field, span.chunk(c.field))
 	}
-	if _, err := c.ready(); err != nil {
-		return err
-	}
-	passed := schemas.Batch{Columns: make([]schemas.Column, c.role+1), Times: make([]schemas.TimeColumn, c.role+1)}
-	for c.row = c.page.first; c.row < span.from; {
-		passed.Rows = int(min(span.from-c.row, batchRows))
-		if err := c.fill(&passed); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func (c *column[T]) ready() (rows int, err error) {
-	if c.page.rows == 0 {
-		defer blame(c.groupPlace(), &err)
-		err = c.pages.read(&c.page, c.row, c.setDictionary)
+	if c.page.rows > 0 {
+		return c.page.rows, nil
+	}
+	defer blame(c.span.place(c.field), &err)
+	if c.field.isStored() {
+		c.page, err = c.pages.read(c.row)
+	} else {
+		c.page, c.pages.dictionary = c.field.unstoredPage(c.span.inPart+c.row, int(min(c.span.to-c.row, minSpanRows)))
+	}
+	if entries := &c.pages.dictionary; err == nil && c.row == c.span.from {
+		c.dictionary = slices.Grow(c.dictionary[:0], entries.count())[:entries.count()]
+		if _, bad := c.ofDictionary.convert(c.dictionary, c.field, entries); bad != nil {
+			c.dictionary = c.dictionary[:0]
+		}
 	}
 	return c.page.rows, err
 }
 
-func (c *column[T]) setDictionary(values plain, count int) error {
-	c.dictionary, c.entries = slices.Grow(c.dictionary[:0], count)[:count], nil
-	ahead := values
-	if _, err := c.ofDictionary.convert(c.dictionary, c.field, &ahead); err != nil {
-		return c.keepEntries(values, count)
+func (c *column[T]) fill(batch *schemas.Batch, rows int) (err error) {
+	kept := c.page
+	c.page.skip(rows)
+	c.row += int64(rows)
+	if batch.Rows < rows {
+		// Deleted rows go before they are converted, since they may be what was wrong.
+		err = c.keepRows(&kept, batch.Origin.Steps)
 	}
-	return nil
-}
-
-// keepEntries leaves a dictionary with a bad entry to be converted row by row:
-// no row may use that entry, and if one does, the error should name it.
-func (c *column[T]) keepEntries(values plain, count int) error {
-	for range count {
-		from := values.at
-		if _, err := values.next(); err != nil {
-			return err
-		}
-		c.entries = append(c.entries, values.data[from:values.at])
-	}
-	return nil
-}
-
-func (c *column[T]) fill(batch *schemas.Batch) error {
-	items := c.items[:batch.Rows]
-	levels, present, err := c.page.definitions(c.levels[:batch.Rows])
-	if err == nil && c.page.indexed {
-		err = c.lookUp(items[:present])
+	items, present := c.items[:batch.Rows], kept.present(batch.Rows)
+	isConverted := kept.indexed && len(c.dictionary) > 0
+	if err == nil && kept.indexed {
+		err = c.lookUp(items[:present], &kept)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", c.groupPlace(), err)
+		return fmt.Errorf("%s: %w", c.span.place(c.field), err)
 	}
 	converter := c.ofDictionary
-	if !c.page.indexed || c.entries != nil {
+	if !isConverted {
 		converter = c.ofValues
-		if value, err := converter.convert(items[:present], c.field, &c.page.values); err != nil {
-			origin := schemas.Origin{Name: c.span.part.path, First: c.span.inPart + c.row + 1}
-			return fmt.Errorf("%s, column %q: %w", origin.Place(rowOf(value, levels)), c.field.name, err)
+		if value, err := converter.convert(items[:present], c.field, &kept.values); err != nil {
+			return fmt.Errorf("%s, column %q: %w", batch.Origin.Place(rowOf(value, kept.levels)), c.field.name, err)
 		}
 	}
-	spread(items, present, levels, c.null)
+	spread(items, present, kept.levels, c.null)
 	converter.lend(items, batch, c.role)
-	c.page.rows -= batch.Rows
-	c.row += int64(batch.Rows)
 	return nil
+}
+
+// keepRows narrows a page to the rows at some steps from its first.
+func (c *column[T]) keepRows(p *page, steps []uint32) error {
+	indexes, levels := c.indexes[:0], c.levels[:0]
+	var row, value int32
+	for _, step := range steps {
+		level := byte(1)
+		if p.levels == nil {
+			value = int32(step)
+		} else {
+			for level = p.levels[step]; row < int32(step); row++ {
+				value += int32(p.levels[row])
+			}
+		}
+		if levels = append(levels, level); level == 1 && p.indexed {
+			indexes = append(indexes, p.indexes[value])
+		} else if level == 1 {
+			indexes = append(indexes, value)
+		}
+	}
+	if p.levels, p.indexes = levels, indexes; p.indexed {
+		return nil
+	}
+	err := c.gathered.gather(&p.values, indexes)
+	p.values = c.gathered
+	return err
 }
 
 // lookUp fills items from the dictionary or, if it was left unconverted, the
 // page's values from its entries.
-func (c *column[T]) lookUp(items []T) error {
-	indexes, dictionary := c.indexes[:len(items)], c.dictionary
-	if err := c.page.indexes.read(indexes); err != nil {
-		return err
-	}
+func (c *column[T]) lookUp(items []T, p *page) error {
+	indexes, dictionary, entries := p.indexes[:len(items)], c.dictionary, c.pages.dictionary.count()
 	for i, index := range indexes {
-		if int(index) >= len(dictionary) {
-			return damaged("a page asks for entry %d of a dictionary of %d", index, len(dictionary))
+		if uint(index) < uint(len(dictionary)) {
+			items[i] = dictionary[index]
+		} else if uint(index) >= uint(entries) {
+			return damaged("a page asks for entry %d of a dictionary of %d", index, entries)
 		}
-		items[i] = dictionary[index]
 	}
-	if c.entries == nil {
+	if len(dictionary) > 0 {
 		return nil
 	}
-	c.gathered = c.gathered[:0]
-	for _, index := range indexes {
-		if c.gathered = append(c.gathered, c.entries[index]...); len(c.gathered) > maxPage {
-			return errHugePage
-		}
-	}
-	c.page.values = plain{data: c.gathered, width: c.field.width}
-	return nil
+	err := c.gathered.gather(&c.pages.dictionary, indexes)
+	p.values = c.gathered
+	return err
 }
 
 // spread moves the items that are present to their rows, with nulls between.
-func spread[T item](items []T, present int, levels []uint32, null T) {
+func spread[T item](items []T, present int, levels []byte, null T) {
 	for row := len(items) - 1; row >= present; row-- {
 		if levels[row] == 0 {
 			items[row] = null
@@ -170,15 +172,11 @@ func spread[T item](items []T, present int, levels []uint32, null T) {
 }
 
 // rowOf returns the row of a batch that holds its nth value.
-func rowOf(n int, levels []uint32) int {
+func rowOf(n int, levels []byte) int {
 	for row, level := range levels {
 		if n -= int(level); n < 0 {
 			return row
 		}
 	}
 	return n
-}
-
-func (c *column[T]) groupPlace() string {
-	return fmt.Sprintf("%s, row group %d, column %q", c.span.part.path, c.span.group+1, c.field.name)
 }

@@ -24,9 +24,10 @@ func smallUnscaled(field *field, value []byte) (int64, bool) {
 	if field.physical == format.Int32 || field.physical == format.Int64 {
 		return signedOf(value), true
 	}
-	// Bytes are two's complement, highest first.
+	var room [16]byte
+	value = highestFirst(room[:0], field, value)
 	var number int64
-	if len(value) > 0 {
+	if len(value) > 0 && !field.hasNoSign {
 		number = int64(int8(value[0]) >> 7)
 	}
 	for _, next := range value {
@@ -38,6 +39,15 @@ func smallUnscaled(field *field, value []byte) (int64, bool) {
 	return number, true
 }
 
+// highestFirst returns a number's bytes, which are two's complement, in that order.
+func highestFirst(room []byte, field *field, value []byte) []byte {
+	if field.isInt128 {
+		value = append(room, value...)
+		slices.Reverse(value)
+	}
+	return value
+}
+
 // unscaled returns a decimal's digits as an integer.
 func unscaled(field *field, value []byte) (*big.Int, error) {
 	if number, ok := smallUnscaled(field, value); ok {
@@ -46,26 +56,16 @@ func unscaled(field *field, value []byte) (*big.Int, error) {
 	if len(value) > maxDecimalBytes {
 		return nil, damaged("a decimal takes %d bytes", len(value))
 	}
+	value = highestFirst(nil, field, value)
 	number := new(big.Int).SetBytes(value)
-	if int8(value[0]) < 0 {
+	if int8(value[0]) < 0 && !field.hasNoSign {
 		number.Sub(number, new(big.Int).Lsh(big.NewInt(1), uint(8*len(value))))
 	}
 	return number, nil
 }
 
 // decimalText spells a decimal as a text file would.
-func decimalText(field *field, value []byte) ([]byte, error) {
-	number, err := unscaled(field, value)
-	if err != nil {
-		return nil, err
-	}
-	digits := number.Append(nil, 10)
-	if field.scale == 0 {
-		return digits, nil
-	}
-	first := max(-number.Sign(), 0)
-	for len(digits)-first <= field.scale {
-		digits = slices.Insert(digits, first, '0')
-	}
-	return slices.Insert(digits, len(digits)-field.scale, '.'), nil
+func decimalText(unscaled *big.Int, scale int) []byte {
+	power := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
+	return []byte(new(big.Rat).SetFrac(unscaled, power).FloatString(scale))
 }

@@ -26,39 +26,33 @@ func TestBothOldLZ4Framings(t *testing.T) {
 }
 
 func TestOldBitPackedLevels(t *testing.T) {
-	reader := pageReader{field: &field{optional: true}, chunk: &chunk{}}
-	header := format.PageHeader{UncompressedPageSize: 2}
-	header.DataPageHeader.V.DefinitionLevelEncoding = format.BitPacked
-	into := page{rows: 4}
-	values, err := reader.splitV1(&into, &header, []byte{0b1101_0000, 'v'})
-	if err != nil {
-		t.Fatal(err)
-	}
-	levels, present, err := into.definitions(make([]uint32, 4))
-	if err != nil || string(values) != "v" || present != 3 || !slices.Equal(levels, []uint32{1, 1, 0, 1}) {
-		t.Errorf("got the levels %v and values %q, %v", levels, values, err)
+	got, err := new(decoder).decodePage(&field{optional: true, physical: format.FixedLenByteArray, width: 1}, 4, []byte{0b1101_0000}, []byte("abc"), format.BitPacked, format.Plain)
+	if err != nil || string(got.values.data) != "abc" || !slices.Equal(got.levels, []byte{1, 1, 0, 1}) {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 
-// FuzzEncodings checks that no page makes a decoder panic or invent values.
-func FuzzEncodings(f *testing.F) {
-	deltas := "\x80\x01\x04\x03\x02\x00\x01\x00\x00\x00\x01\x00\x00\x00"
+// FuzzGuard checks that no page gets past the guard with a count that it does not hold.
+func FuzzGuard(f *testing.F) {
+	deltas := "\x80\x01\x04\x09\x02\x00\x01\x00\x00\x00\x01\x00\x00\x00"
 	f.Add([]byte(deltas+deltas+"abcdef"), uint8(format.DeltaByteArray), uint8(format.ByteArray))
 	f.Add([]byte(deltas), uint8(format.DeltaBinaryPacked), uint8(format.Int32))
-	f.Add([]byte("\x03\x88\xc6\xfa\x08\x05"), uint8(3), uint8(format.Int64))
+	f.Add([]byte("\x03\x03\x88\xc6\xfa\x08\x05"), uint8(format.RLEDictionary), uint8(format.Int64))
+	f.Add([]byte("\x03\xfe\xff\xff\xff\x07\x05"), uint8(format.RLEDictionary), uint8(format.Int64))
 	f.Fuzz(func(t *testing.T, data []byte, encoding, physical uint8) {
-		const rows = 1000
-		var indexes runs
-		into := make([]uint32, 12)
-		indexes.setHybrid(data, uint(encoding%33))
-		if indexes.read(into) == nil && uint64(slices.Max(into))>>(encoding%33) != 0 {
-			t.Errorf("indexes of %d bits are %v", encoding%33, into)
-		}
+		const rows = 9
 		field := field{physical: format.Type(physical % 8)}
 		field.setPhysical(3)
-		values, err := new(decoder).toPlain(data, format.Encoding(encoding%10), &field, rows)
-		if err == nil && len(values.data) > rows*(8+len(data)) {
-			t.Errorf("%d bytes became %d", len(data), len(values.data))
+		var d decoder
+		got, err := func() (_ page, err error) {
+			defer blame("page", &err)
+			return d.decodePage(&field, rows, nil, data, format.RLE, format.Encoding(encoding%10))
+		}()
+		if err == nil && max(len(got.indexes), got.values.count()) < rows {
+			t.Errorf("got %+v for %d rows", got, rows)
+		}
+		if taken := cap(d.data) + cap(d.indexes); taken > 4*maxPadding+2*rows*len(data) {
+			t.Errorf("%d bytes became %d", len(data), taken)
 		}
 	})
 }

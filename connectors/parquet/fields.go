@@ -38,22 +38,26 @@ const (
 // field is a column at the top of a file's schema.
 type field struct {
 	name string
+	// id is the number that a table knows the column by; 0 if it has none.
+	id int
 	// leaf is the column's place among a row group's chunks.
 	leaf     int
 	physical format.Type
-	// width is the size of a plain value in bytes; 0 if each gives its length.
+	// width is the size of a value in bytes; 0 if they differ.
 	width    int
 	optional bool
 	kind     kind
 	// scale is a decimal's number of places.
 	scale int
+	// isInt128 makes a decimal's bytes run lowest first, and hasNoSign makes its top bit a digit.
+	isInt128, hasNoSign bool
 	// unit and wallClock describe a date or timestamp.
 	unit      time.Duration
 	wallClock bool
 
 	// A column that the file does not store has one of these.
-	partition *string
-	index     *rangeIndex
+	constant *string
+	index    *rangeIndex
 }
 
 // topFields reads a schema, which is a tree in depth-first order.
@@ -82,7 +86,7 @@ func topFields(schema []format.SchemaElement) (fields []field, leaves int, err e
 
 func newField(element *format.SchemaElement, leaf int) field {
 	f := field{
-		name: strings.Clone(element.Name), leaf: leaf, physical: element.Type.V,
+		name: strings.Clone(element.Name), id: int(element.FieldID), leaf: leaf, physical: element.Type.V,
 		optional: element.RepetitionType.V == format.Optional, kind: nested,
 	}
 	if element.Type.Valid && element.NumChildren.V == 0 && element.RepetitionType.V != format.Repeated {

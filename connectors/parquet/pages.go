@@ -1,104 +1,70 @@
 package parquet
 
 import (
-	"encoding/binary"
-	"fmt"
+	"bufio"
+	"errors"
 	"hash/crc32"
 	"io"
 	"slices"
 
-	"github.com/dustin/go-humanize"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
-const (
-	// maxPage bounds a page in any form, and so what a few bytes can demand.
-	maxPage = 512 << 20
-	// usualPage is a size that is believed without the footer's support.
-	usualPage = 16 << 20
-	readAhead = 16 << 10
-)
-
-var errHugePage = fmt.Errorf("a page takes more than %s; write the file with smaller pages or row groups", humanize.IBytes(maxPage))
-
-// dictionarySink takes a chunk's dictionary, whose bytes last until the next.
-type dictionarySink func(values plain, count int) error
-
-// pageReader walks the pages of a column chunk.
+// pageReader walks the pages of a column chunk, in one pass over its bytes.
 type pageReader struct {
-	file  io.ReaderAt
-	span  *span
-	field *field
-	chunk *chunk
-	// offset and end bound the bytes that are still to come.
-	offset, end int64
+	stream *bufio.Reader
+	field  *field
+	chunk  *chunk
 	// row is the first row of the next page, within the row group.
 	row int64
-	// window holds bytes from offset on, and lies in stored.
-	window []byte
+	// dictionary is the chunk's, once a page has been read.
+	dictionary values
 
-	stored, body, dictionary []byte
-	decompressor             decompressor
-	decoder                  decoder
+	stored, body, dictionaryBody []byte
+	decompressor                 decompressor
+	ofPages, ofDictionary        decoder
 }
 
-func (r *pageReader) start(file io.ReaderAt, span *span, field *field) error {
-	r.file, r.span, r.field, r.row, r.window = file, span, field, 0, nil
-	if field.partition != nil || field.index != nil {
-		return nil
+func (r *pageReader) start(stream io.Reader, field *field, chunk *chunk) {
+	if r.stream == nil {
+		r.stream = bufio.NewReaderSize(nil, 16<<10)
 	}
-	group := &span.part.groups[span.group]
-	if group.Columns[field.leaf].Cipher.Valid {
-		return errEncrypted
-	}
-	r.chunk = &group.Columns[field.leaf].Chunk
-	r.offset = r.chunk.DataOffset
-	if at := r.chunk.DictionaryOffset; at > 0 && at < r.offset {
-		r.offset = at
-	}
-	r.end = r.offset + r.chunk.StoredSize
-	switch {
-	case r.offset < int64(len(magic)) || r.end < r.offset || r.end > span.part.file.Size:
-		return damaged("the column lies outside it")
-	case r.chunk.Type != field.physical || r.chunk.Values != group.Rows:
-		return damaged("the column has %d values of type %v, for %d rows of type %v", r.chunk.Values, r.chunk.Type, group.Rows, field.physical)
-	}
-	return nil
+	r.stream.Reset(stream)
+	r.field, r.chunk, r.row, r.dictionary = field, chunk, 0, values{}
 }
 
-// read decodes the page that holds a row. It passes earlier pages by their
-// headers alone.
-func (r *pageReader) read(into *page, row int64, setDictionary dictionarySink) error {
-	groupRows := r.span.part.groups[r.span.group].Rows
-	if r.field.partition != nil || r.field.index != nil {
-		return r.invent(into, row, int(min(groupRows-row, minSpanRows)), setDictionary)
-	}
+// read returns the rest of the page that holds a row, from that row on. It passes
+// earlier pages by their headers alone.
+func (r *pageReader) read(row int64) (page, error) {
 	for {
-		if r.offset == r.end {
-			return damaged("the column ends after %d of %d rows", r.row, groupRows)
+		var header format.PageHeader
+		err := thrift.NewDecoder(withoutStatistics{new(thrift.CompactProtocol).NewReader(r.stream)}).Decode(&header)
+		if errors.Is(err, io.EOF) {
+			return page{}, damaged("the column ends after %d of %d rows", r.row, r.chunk.Values)
+		} else if err != nil {
+			return page{}, asDamage(err)
 		}
-		header, err := r.header()
+		first, rows := r.row, rowsOf(&header)
+		if r.row += rows; rows < 0 || r.row > r.chunk.Values {
+			return page{}, damaged("the column's pages hold other than %d rows", r.chunk.Values)
+		}
+		switch err = checkSizes(&header, r.chunk); {
+		case err != nil:
+		case header.Type == format.DictionaryPage && first == 0:
+			err = r.readDictionary(&header)
+		case r.row <= row:
+			_, err = r.stream.Discard(int(header.CompressedPageSize))
+			err = asDamage(err)
+		default:
+			p, err := r.readData(&header, int(rows))
+			if err == nil {
+				p.skip(int(row - first))
+			}
+			return p, err
+		}
 		if err != nil {
-			return err
-		}
-		first, rows := r.row, rowsOf(header)
-		if r.row += rows; rows < 0 || r.row > groupRows {
-			return damaged("the column's pages hold other than %d rows", groupRows)
-		}
-		if header.Type != format.DictionaryPage && r.row <= row {
-			r.advance(int(header.CompressedPageSize))
-			continue
-		}
-		stored, err := r.payload(header)
-		if err != nil {
-			return err
-		}
-		if header.Type != format.DictionaryPage {
-			into.first, into.rows = first, int(rows)
-			return r.decodeData(into, header, stored, setDictionary)
-		}
-		if err := r.decodeDictionary(header, stored, setDictionary); err != nil {
-			return err
+			return page{}, err
 		}
 	}
 }
@@ -114,78 +80,58 @@ func rowsOf(header *format.PageHeader) int64 {
 	}
 }
 
-// invent makes a page of a column that the file does not store.
-func (r *pageReader) invent(into *page, row int64, rows int, setDictionary dictionarySink) error {
-	into.first, into.rows, into.indexed = row, rows, r.field.partition != nil
-	into.levels.setRepeated(1, rows)
-	if into.indexed {
-		into.indexes.setRepeated(0, rows)
-		r.dictionary = appendPlainText(r.dictionary[:0], nil, []byte(*r.field.partition))
-		return setDictionary(plain{data: r.dictionary}, 1)
+// load reads a page's bytes as they are stored.
+func (r *pageReader) load(header *format.PageHeader) error {
+	r.stored = slices.Grow(r.stored[:0], int(header.CompressedPageSize))[:header.CompressedPageSize]
+	if _, err := io.ReadFull(r.stream, r.stored); err != nil {
+		return asDamage(err)
 	}
-	r.body = r.body[:0]
-	for i := range int64(rows) {
-		r.body = binary.LittleEndian.AppendUint64(r.body, uint64(r.field.index.Start+(r.span.inPart+row+i)*r.field.index.Step))
+	if header.CRC != 0 && crc32.ChecksumIEEE(r.stored) != uint32(header.CRC) {
+		return damaged("a page fails its checksum")
 	}
-	into.values = plain{data: r.body, width: r.field.width}
 	return nil
 }
 
-// header reads a page header, whose length is not known beforehand.
-func (r *pageReader) header() (*format.PageHeader, error) {
-	for size := 1; ; size = 2 * len(r.window) {
-		if err := r.load(size); err != nil {
-			return nil, err
-		}
-		var header format.PageHeader
-		length, err := decodeThrift(r.window, &header)
-		if err != nil && int64(len(r.window)) < min(r.end-r.offset, maxPage) {
-			continue
-		}
-		if err != nil {
-			return nil, damaged("a page header cannot be read: %w", err)
-		}
-		r.advance(length)
-		stored, size := int64(header.CompressedPageSize), int64(header.UncompressedPageSize)
-		switch {
-		case stored < 0 || stored > r.end-r.offset || size < 0 || size > max(r.chunk.PlainSize, usualPage):
-			return nil, damaged("a page is larger than its column")
-		case max(stored, size) > maxPage:
-			return nil, errHugePage
-		}
-		return &header, nil
+func (r *pageReader) readDictionary(header *format.PageHeader) (err error) {
+	if err = r.load(header); err != nil {
+		return err
 	}
-}
-
-// payload returns a page's bytes as they are stored.
-func (r *pageReader) payload(header *format.PageHeader) ([]byte, error) {
-	size := int(header.CompressedPageSize)
-	if err := r.load(size); err != nil {
-		return nil, err
+	if r.dictionaryBody, err = r.decompressor.expand(r.dictionaryBody, r.stored, r.chunk.Codec, int(header.UncompressedPageSize)); err != nil {
+		return err
 	}
-	stored := r.window[:size]
-	r.advance(size)
-	if header.CRC != 0 && crc32.ChecksumIEEE(stored) != uint32(header.CRC) {
-		return nil, damaged("a page fails its checksum")
-	}
-	return stored, nil
-}
-
-// load makes the window hold size bytes, or all that the chunk has left.
-func (r *pageReader) load(size int) error {
-	kept := len(r.window)
-	if kept >= size {
-		return nil
-	}
-	size = int(min(int64(size+readAhead), r.end-r.offset))
-	r.stored = slices.Grow(r.stored[:0], size)[:size]
-	copy(r.stored, r.window)
-	r.window = r.stored
-	_, err := r.file.ReadAt(r.window[kept:], r.offset+int64(kept))
+	r.dictionary, err = r.ofDictionary.decodeValues(r.field, r.dictionaryBody, format.Plain, max(int(header.DictionaryPageHeader.V.NumValues), 0))
 	return err
 }
 
-func (r *pageReader) advance(size int) {
-	r.offset += int64(size)
-	r.window = r.window[min(size, len(r.window)):]
+func (r *pageReader) readData(header *format.PageHeader, rows int) (_ page, err error) {
+	if err = r.load(header); err != nil {
+		return page{}, err
+	}
+	// A page of version 2 leaves its levels uncompressed, in front.
+	v1, v2, codec := &header.DataPageHeader.V, &header.DataPageHeaderV2.V, r.chunk.Codec
+	from := int(v2.RepetitionLevelsByteLength)
+	to := from + int(v2.DefinitionLevelsByteLength)
+	if from < 0 || to < from || to > min(len(r.stored), int(header.UncompressedPageSize)) {
+		return page{}, errShortPage
+	}
+	if v2.IsCompressed.Valid && !v2.IsCompressed.V {
+		codec = format.Uncompressed
+	}
+	if r.body, err = r.decompressor.expand(r.body, r.stored[to:], codec, int(header.UncompressedPageSize)-to); err != nil {
+		return page{}, err
+	}
+	levels, data := r.stored[from:to], r.body
+	switch {
+	case header.Type == format.DataPageV2:
+		return r.ofPages.decodePage(r.field, rows, levels, data, format.RLE, v2.Encoding)
+	case !r.field.optional:
+	case v1.DefinitionLevelEncoding == format.BitPacked:
+		size := min((rows+7)/8, len(data))
+		levels, data = data[:size], data[size:]
+	default:
+		if levels, data, err = cutPrefixed(data); err != nil {
+			return page{}, err
+		}
+	}
+	return r.ofPages.decodePage(r.field, rows, levels, data, v1.DefinitionLevelEncoding, v1.Encoding)
 }

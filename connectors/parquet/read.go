@@ -1,9 +1,9 @@
 package parquet
 
 import (
+	"cmp"
 	"context"
 	"runtime"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -14,117 +14,109 @@ import (
 
 const (
 	batchRows = 4096
-	// minSpanRows makes a span worth decoding the dictionary again.
-	minSpanRows = 1 << 16
+	// spansAhead are opened before a worker is free, to hide a bucket's latency.
+	spansAhead = 8
 )
 
-// span is the rows [from, to) of a row group: what one worker reads at a time.
-type span struct {
-	part     *part
-	group    int
-	from, to int64
-	// inPart and inSource count the rows before the row group.
-	inPart, inSource int64
-}
-
-// spans cuts up the row groups that are too large a share of the work. None is
-// cut more ways than there are workers: if it is a single page, every piece has
-// to decompress all of it.
-func (s *source) spans(workers int64) (spans []span) {
-	share := max(s.info.Rows/(4*workers), minSpanRows)
-	var inSource int64
-	for _, part := range s.parts {
-		var inPart int64
-		for i, group := range part.groups {
-			pieces := min(max(group.Rows/share, 1), workers, group.Rows)
-			for piece := range pieces {
-				spans = append(spans, span{part, i, group.Rows * piece / pieces, group.Rows * (piece + 1) / pieces, inPart, inSource})
-			}
-			inPart += group.Rows
-			inSource += group.Rows
-		}
-	}
-	return spans
-}
-
 func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
-	workers := runtime.GOMAXPROCS(0)
-	spans := s.spans(int64(workers))
-	var taken atomic.Int64
+	workers, roles := runtime.GOMAXPROCS(0), s.request.Decoded(s.info.Layout)
+	spans, opened := s.spans(int64(workers)), make(chan *span, spansAhead)
 	group, running := errgroup.WithContext(ctx)
 	for number := range min(workers, len(spans)) {
 		group.Go(func() error {
-			w := s.newWorker(number, sink)
-			for i := taken.Add(1); i <= int64(len(spans)); i = taken.Add(1) {
-				if err := w.read(running, &spans[i-1]); err != nil {
+			w := s.newWorker(number, roles, sink)
+			for span := range opened {
+				if err := w.read(running, span); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
 	}
-	return group.Wait()
+	for _, span := range spans {
+		if running.Err() != nil {
+			break
+		}
+		span.open(running, roles)
+		select {
+		case opened <- span:
+		case <-running.Done():
+		}
+	}
+	close(opened)
+	err := group.Wait()
+	for _, span := range spans {
+		span.close()
+	}
+	return cmp.Or(context.Cause(ctx), err)
 }
 
-// worker keeps its buffers from span to span, and has one file open at most.
+// worker keeps its buffers from span to span.
 type worker struct {
 	number  int
 	sink    connectors.Sink
+	roles   []schemas.Role
 	columns []columnReader
 	batch   schemas.Batch
+	steps   [batchRows]uint32
 }
 
-func (s *source) newWorker(number int, sink connectors.Sink) *worker {
-	w := &worker{number: number, sink: sink, batch: s.request.NewBatch()}
-	for _, role := range s.request.Decoded(s.info.Layout) {
-		if s.request.Fields[role].Kind == schemas.Times {
+func (s *source) newWorker(number int, roles []schemas.Role, sink connectors.Sink) *worker {
+	w := &worker{number: number, sink: sink, roles: roles, batch: s.request.NewBatch()}
+	for _, role := range roles {
+		if kind := s.request.Fields[role].Kind; kind == schemas.Times {
 			w.columns = append(w.columns, newColumn[kpa.Tick](role, schemas.NoTime, newTickConverter(s.request.Times), newTickConverter(s.request.Times)))
 		} else {
-			w.columns = append(w.columns, newColumn[schemas.Cell](role, schemas.Null, &cellConverter{}, &cellConverter{}))
+			w.columns = append(w.columns, newColumn[schemas.Cell](role, schemas.Null, &cellConverter{asked: kind}, &cellConverter{asked: kind}))
 		}
 	}
 	return w
 }
 
 func (w *worker) read(ctx context.Context, span *span) error {
-	for _, column := range w.columns {
-		file := span.part.file.ReaderAt(ctx)
-		defer file.Close() //nolint:errcheck // only read
-		if err := column.start(file, span); err != nil {
-			return err
-		}
+	defer span.close()
+	span.opening.Wait()
+	if err := cmp.Or(span.failures...); err != nil {
+		return err
 	}
-	for row := span.from; row < span.to; row += int64(w.batch.Rows) {
+	for i, column := range w.columns {
+		column.start(span, span.streams[w.roles[i]])
+	}
+	for row, offset := span.from, span.offset; row < span.to; offset += int64(w.batch.Rows) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := w.fill(int(min(span.to-row, batchRows))); err != nil {
-			return err
+		rows, err := w.fill(span, row)
+		if w.batch.Offset = offset; err == nil && w.batch.Rows > 0 {
+			err = w.sink(w.number, &w.batch)
 		}
-		w.batch.Offset = span.inSource + row
-		w.batch.Origin = schemas.Origin{Name: span.part.path, Part: span.part.number, First: span.inPart + row + 1}
-		if err := w.sink(w.number, &w.batch); err != nil {
+		if row += int64(rows); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// fill ends the batch where any column's page ends, so that each column can lend
-// the text of one page.
-func (w *worker) fill(rows int) error {
+// fill makes a batch from a row on, and returns how many rows it passed. It stops
+// where any column's page ends, so that each column can lend the text of one page.
+func (w *worker) fill(span *span, row int64) (rows int, err error) {
+	rows = int(min(span.to-row, batchRows))
 	for _, column := range w.columns {
 		ready, err := column.ready()
 		if err != nil {
-			return err
+			return 0, err
 		}
 		rows = min(rows, ready)
 	}
-	w.batch.Rows = rows
+	steps := span.part.liveSteps(w.steps[:0], span.inPart+row, rows)
+	if w.batch.Rows = len(steps); steps == nil {
+		w.batch.Rows = rows
+	}
+	w.batch.Origin = schemas.Origin{Name: span.part.file.Path, Part: span.part.number, First: span.inPart + row + 1, Steps: steps}
 	for _, column := range w.columns {
-		if err := column.fill(&w.batch); err != nil {
-			return err
+		if err := column.fill(&w.batch, rows); err != nil {
+			return 0, err
 		}
 	}
-	return nil
+	return rows, nil
 }

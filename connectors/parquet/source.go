@@ -1,19 +1,20 @@
-// Package parquet reads edges and nodes from a Parquet file, folder or glob.
+// Package parquet reads edges and nodes from Parquet files, be they a folder's or
+// those of a Delta or Iceberg table.
 //
-// Open reads the footers and chooses the columns. Read cuts the row groups into
+// Opening reads the footers and chooses the columns. Read cuts the row groups into
 // spans, and each worker walks the pages of its span, turning values straight
 // into a batch's cells and ticks.
 //
-// The package stands on parquet-go's format, Thrift and encoding packages, not on
-// its page reader. That reader believes the sizes in a file, so one damaged byte
-// can make it allocate until the process is killed, which no recover catches.
+// parquet-go decodes the footers, page headers, levels and values. Its ReadPage is
+// not used: the counts that guard.go must check lie inside the compressed bytes,
+// and ReadPage decompresses and decodes in one step.
 package parquet
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -42,37 +43,42 @@ type source struct {
 
 // Open reads the footers of the files that request.From stands for, and chooses
 // the columns. It keeps no file open.
-func Open(ctx context.Context, request connectors.Request, files []location.File) (_ connectors.Source, err error) {
-	s := &source{request: &request}
-	if s.parts, err = readParts(ctx, request.From, files); err != nil {
+func Open(ctx context.Context, request connectors.Request, files []location.File) (connectors.Source, error) {
+	parts, err := readParts(ctx, len(files), func(ctx context.Context, i int) (p *part, err error) {
+		defer blame(files[i].Path, &err)
+		if p, err = readPart(ctx, files[i]); err == nil {
+			p.addPartitions(request.From)
+		}
+		return p, err
+	})
+	if err != nil {
 		return nil, err
 	}
-	if err := s.chooseColumns(&request); err != nil {
+	hasRows := func(file location.File) bool {
+		return slices.ContainsFunc(parts, func(p *part) bool { return p.file.Path == file.Path && p.rows > 1 })
+	}
+	if err := location.RefuseCopies(ctx, files, hasRows); err != nil {
 		return nil, err
 	}
-	for _, part := range s.parts {
-		s.info.Rows += part.rows
+	s := &source{request: &request, parts: parts}
+	names, err := s.chooseColumns()
+	if err != nil {
+		return nil, err
 	}
-	s.info.Report.Format = "Parquet"
-	if len(files) > 1 {
-		s.info.Report.Format = fmt.Sprintf("Parquet, %d files", len(files))
-	}
-	return s, nil
+	return s.finish("Parquet", names)
 }
 
-func readParts(ctx context.Context, from string, files []location.File) ([]*part, error) {
-	parts := make([]*part, len(files))
+// footersAtOnce is well above the cores, since a footer in a bucket is mostly a wait.
+const footersAtOnce = 16
+
+func readParts(ctx context.Context, count int, read func(context.Context, int) (*part, error)) ([]*part, error) {
+	parts := make([]*part, count)
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		if running.Err() != nil {
-			break
-		}
+	group.SetLimit(footersAtOnce)
+	for i := 0; i < count && running.Err() == nil; i++ {
 		group.Go(func() (err error) {
-			defer blame(file.Path, &err)
-			if parts[i], err = readPart(running, file); err == nil {
+			if parts[i], err = read(running, i); err == nil {
 				parts[i].number = i
-				parts[i].addPartitions(from)
 			}
 			return err
 		})
@@ -83,15 +89,45 @@ func readParts(ctx context.Context, from string, files []location.File) ([]*part
 	return parts, ctx.Err()
 }
 
+// finish finds the chosen columns by name in every part, since parts may differ
+// in order and type, and counts the rows.
+func (s *source) finish(format string, names []string) (connectors.Source, error) {
+	for _, part := range s.parts {
+		part.chosen = make([]*field, len(s.info.Layout))
+		for _, role := range s.request.Decoded(s.info.Layout) {
+			asked := s.request.Fields[role]
+			if err := part.assign(role, asked.Kind, names[s.info.Layout[role]]); err != nil {
+				return nil, fmt.Errorf("%s: %s: %w", part.file.Path, asked.Setting, err)
+			}
+		}
+		s.info.Rows += part.liveBefore(part.rows)
+	}
+	if s.info.Report.Format = format; len(s.parts) > 1 {
+		s.info.Report.Format = fmt.Sprintf("%s, %d files", format, len(s.parts))
+	}
+	return s, nil
+}
+
 // blame, deferred, puts the place before an error. It also turns a decoder's
 // panic on damaged bytes into one.
 func blame(place string, err *error) {
-	if cause := recover(); cause != nil {
-		*err = damaged("%v", cause)
+	if recover() != nil {
+		*err = damaged("its bytes cannot be decoded")
 	}
 	if *err != nil {
 		*err = fmt.Errorf("%s: %w", place, *err)
 	}
+}
+
+// asDamage blames the file for a decoder's error, unless its bytes never came.
+func asDamage(err error) error {
+	if failure, ok := errors.AsType[location.ReadError](err); ok {
+		return failure
+	}
+	if err == nil || errors.Is(err, errShortPage) {
+		return err
+	}
+	return damaged("%w", err)
 }
 
 func damaged(format string, args ...any) error {

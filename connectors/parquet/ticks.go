@@ -26,18 +26,13 @@ func (c *tickConverter) lend(ticks []kpa.Tick, batch *schemas.Batch, role schema
 	batch.Times[role] = schemas.TimeColumn{Ticks: ticks, Scale: c.reader.Column.Scale}
 }
 
-func (c *tickConverter) convert(ticks []kpa.Tick, field *field, values *plain) (int, error) {
-	if ahead := *values; c.scaleAll(ticks, field, &ahead) {
-		*values = ahead
+func (c *tickConverter) convert(ticks []kpa.Tick, field *field, values *values) (int, error) {
+	if c.scaleAll(ticks, field, values) {
 		return 0, nil
 	}
 	c.reader.Reset()
 	for i := range ticks {
-		value, err := values.next()
-		if err == nil {
-			err = c.add(field, value)
-		}
-		if err != nil {
+		if err := c.add(field, values.at(i)); err != nil {
 			return i, err
 		}
 	}
@@ -47,7 +42,7 @@ func (c *tickConverter) convert(ticks []kpa.Tick, field *field, values *plain) (
 
 // scaleAll converts integers whose ticks are a fixed multiple of them. The
 // reader then needs to judge only the lowest and the highest.
-func (c *tickConverter) scaleAll(ticks []kpa.Tick, field *field, values *plain) bool {
+func (c *tickConverter) scaleAll(ticks []kpa.Tick, field *field, values *values) bool {
 	rules, factor := &c.reader.Rules, field.unit
 	switch {
 	case (field.kind == signed || field.kind == unsigned) && rules.Format == "":
@@ -55,9 +50,10 @@ func (c *tickConverter) scaleAll(ticks []kpa.Tick, field *field, values *plain) 
 	case factor == 0, field.wallClock && rules.Zone != nil && rules.Zone.String() != "UTC":
 		return false
 	}
-	if len(ticks) == 0 || readIntegers(ticks, values) != nil {
+	if len(ticks) == 0 {
 		return false
 	}
+	readIntegers(ticks, values)
 	low, high := ticks[0], ticks[0]
 	for i, count := range ticks {
 		low, high = min(low, count), max(high, count)
@@ -86,11 +82,11 @@ func (c *tickConverter) add(field *field, value []byte) error {
 		if whole, ok := wholeDecimal(field, value); ok {
 			return c.addInteger(field, whole)
 		}
-		digits, err := decimalText(field, value)
+		number, err := unscaled(field, value)
 		if err != nil {
 			return err
 		}
-		return c.reader.Text(digits)
+		return c.reader.Text(decimalText(number, field.scale))
 	default:
 		return c.addInteger(field, signedOf(value))
 	}

@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"encoding/binary"
+	"encoding/json"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -12,7 +14,7 @@ import (
 // location, as Hive and Spark write them, unless the file stores that column.
 func (p *part) addPartitions(location string) {
 	given := strings.Split(filepath.ToSlash(filepath.Clean(location)), "/")
-	folders := strings.Split(filepath.ToSlash(filepath.Dir(p.path)), "/")
+	folders := strings.Split(filepath.ToSlash(filepath.Dir(p.file.Path)), "/")
 	for len(given) > 0 && len(folders) > 0 && given[0] == folders[0] {
 		given, folders = given[1:], folders[1:]
 	}
@@ -24,7 +26,7 @@ func (p *part) addPartitions(location string) {
 		if value = unescape(value); value == "__HIVE_DEFAULT_PARTITION__" {
 			value = ""
 		}
-		p.fields = append(p.fields, field{name: key, physical: format.ByteArray, kind: text, partition: &value})
+		p.fields = append(p.fields, constantField(key, value))
 	}
 }
 

@@ -91,6 +91,22 @@ func TestIDsAreTheirText(t *testing.T) {
 	}
 }
 
+func TestAnyNumberIsALabel(t *testing.T) {
+	for _, test := range []columnCase{
+		{name: "boolean", node: pq.Leaf(pq.BooleanType), values: []any{true, nil, false}, want: "true,,false"},
+		{name: "int8", node: pq.Int(8), values: []any{int32(-1), int32(18)}, want: "-1,18"},
+		{name: "float", node: pq.Leaf(pq.FloatType), values: []any{float32(0.1), float32(18), float32(1 << 25)}, want: "0.1,18,33554432"},
+		{name: "double", node: pq.Leaf(pq.DoubleType), values: []any{17.5, math.NaN(), -2.0}, want: "17.5,,-2"},
+		{name: "decimal", node: pq.Decimal(2, 9, pq.Int32Type), values: []any{int32(705), int32(700), int32(-5)}, want: "7.05,7,-0.05"},
+	} {
+		request := nodes(saveTemporary(t, encodeColumn(t, "x", test.node, test.values)))
+		request.Fields[schemas.ID].Column, request.Fields[schemas.Group].Column = "a", "x"
+		t.Run(test.name, func(t *testing.T) {
+			wantRows(t, request, strings.Split("0|"+strings.ReplaceAll(test.want, ",", ",0|"), ",")...)
+		})
+	}
+}
+
 func TestTimes(t *testing.T) {
 	york, err := time.LoadLocation("America/New_York")
 	if err != nil {
@@ -195,6 +211,10 @@ func TestFilesOfOtherWriters(t *testing.T) {
 	for _, name := range []string{"duckdb", "duckdb-v2", "polars", "pyarrow", "pyarrow-int96", "pyarrow-delta", "pyarrow-v1"} {
 		t.Run(name, func(t *testing.T) { wantRows(t, edges(path(name)), timed...) })
 	}
+	t.Run("Polars' 128-bit integers are their digits", func(t *testing.T) {
+		wantRows(t, edges(path("int128")), "7|7", "-7|", "1267650600228229401496703205376|18446744073709551616",
+			"-170141183460469231731687303715884105728|340282366920938463463374607431768211455")
+	})
 	t.Run("an unnamed index is no third column", func(t *testing.T) {
 		got := wantRows(t, edges(path("pandas-index")), untimed...)
 		wantEqual(t, got.info.Report.Unused, []string{"__index_level_0__"})

@@ -1,6 +1,6 @@
 """Writes the fixtures beside this script. Needs DuckDB, PyArrow, Polars and pandas.
 
-Every file has 40 rows. Row i has src = 7i mod 11, dst = "n" + (i mod 5), null
+Every file but int128 has 40 rows. Row i has src = 7i mod 11, dst = "n" + (i mod 5), null
 if i mod 9 = 4, and ts = 2024-03-01 00:00:00 UTC + i hours + 0.25 s.
 """
 import datetime
@@ -34,6 +34,10 @@ arrow("pyarrow-delta", pa.uint32(), use_dictionary=False, data_page_version="2.0
       column_encoding={"src": "DELTA_BINARY_PACKED", "dst": "DELTA_BYTE_ARRAY", "ts": "BYTE_STREAM_SPLIT"})
 arrow("pyarrow-v1", pa.float32(), version="1.0", coerce_timestamps="ms", compression="brotli")
 polars.from_arrow(table).write_parquet("polars.parquet")
+polars.DataFrame({
+    "src": polars.Series([7, -7, 2**100, -2**127], dtype=polars.Int128),
+    "dst": polars.Series([7, None, 2**64, 2**128 - 1], dtype=polars.UInt128),
+}).write_parquet("int128.parquet")
 duckdb.register("edges", table)
 duckdb.sql("COPY edges TO 'duckdb.parquet'")
 duckdb.sql("""COPY (SELECT src::DECIMAL(9, 3) AS src, dst, ts::TIMESTAMP_NS AS ts FROM edges)

@@ -61,5 +61,5 @@ func Summarize(graph *Graph) (*Summary, error) {
 	if err := graph.Validate(); err != nil {
 		return nil, err
 	}
-	return count.NewCounter(graph, true).Summary(len(graph.Edges), 0), nil
+	return count.Summarize(graph), nil
 }

@@ -44,6 +44,7 @@ type Dropped struct {
 	MissingTime int64 `json:"missing_time,omitempty"`
 	AfterWindow int64 `json:"after_window,omitempty"`
 	ZeroWeight  int64 `json:"zero_weight,omitempty"`
+	Deletion    int64 `json:"deletion,omitempty"`
 	Excluded    int64 `json:"excluded,omitempty"`
 	NoNodeRow   int64 `json:"no_node_row,omitempty"`
 	NoLabel     int64 `json:"no_label,omitempty"`
@@ -65,6 +66,7 @@ func (d Dropped) Counts() (counts []DropCount) {
 		{"missing_time", "no time", d.MissingTime},
 		{"after_window", "after the window's end", d.AfterWindow},
 		{"zero_weight", "a weight of 0", d.ZeroWeight},
+		{"deletion", "ends a link, and makes none", d.Deletion},
 		{"excluded", "an end is under nodes.exclude", d.Excluded},
 		{"no_node_row", "an end has no node row", d.NoNodeRow},
 		{"no_label", "an end has no label", d.NoLabel},
@@ -81,7 +83,7 @@ func (d Dropped) Counts() (counts []DropCount) {
 
 // UnlabelledShare is the share of the window's rows dropped for want of a label.
 func (in *Input) UnlabelledShare() float64 {
-	inWindow := in.Rows - in.Dropped.MissingTime - in.Dropped.AfterWindow - in.Dropped.ZeroWeight - in.Dropped.Excluded
+	inWindow := in.Rows - in.Dropped.MissingTime - in.Dropped.AfterWindow - in.Dropped.ZeroWeight - in.Dropped.Deletion - in.Dropped.Excluded
 	return float64(in.Dropped.NoNodeRow+in.Dropped.NoLabel) / float64(max(inWindow, 1))
 }
 

@@ -65,7 +65,7 @@ func (s *source) newWorker(number int, roles []schemas.Role, sink connectors.Sin
 	w := &worker{number: number, sink: sink, roles: roles, batch: s.request.NewBatch()}
 	for _, role := range roles {
 		if kind := s.request.Fields[role].Kind; kind == schemas.Times {
-			w.columns = append(w.columns, newColumn[kpa.Tick](role, schemas.NoTime, newTickConverter(s.request.Times), newTickConverter(s.request.Times)))
+			w.columns = append(w.columns, newColumn[kpa.Tick](role, schemas.NoTime, newTickConverter(s.request.TimeRulesOf(role)), newTickConverter(s.request.TimeRulesOf(role))))
 		} else {
 			w.columns = append(w.columns, newColumn[schemas.Cell](role, schemas.Null, &cellConverter{asked: kind}, &cellConverter{asked: kind}))
 		}

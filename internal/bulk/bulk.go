@@ -3,6 +3,7 @@ package bulk
 
 import (
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -63,4 +64,15 @@ func Sum(counts []int64) (sum int64) {
 		sum += count
 	}
 	return sum
+}
+
+// Resized returns scratch space of a length, reusing a slice if it has the room.
+func Resized[T comparable](scratch []T, size int) []T { return slices.Grow(scratch[:0], size)[:size] }
+
+// Reclaim lets the next large column reuse the memory of one just let go, which
+// the collector would leave alone until the heap had doubled.
+func Reclaim(rows int) {
+	if rows >= 1<<20 {
+		runtime.GC()
+	}
 }

@@ -1,54 +1,127 @@
-// Package count reduces a graph in memory to its Summary.
+// Package count reduces a graph in memory, or the rows of it that a mask picks, to its Summary.
 package count
 
 import (
+	"slices"
 	"sync"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/network"
+	"github.com/kindred/kindred/internal/pairs"
 )
+
+// Summarize counts all of a valid graph, and scores every edge.
+func Summarize(graph *network.Graph) *network.Summary {
+	summary := NewCounter(graph, true).Summary(len(graph.Edges), 0)
+	if graph.Times != nil && graph.Ended != nil {
+		summary.Lifetimes = Lifetimes(summary.Timeline, nil, graph.Times, graph.Ended, network.NotEnded)
+	}
+	return summary
+}
 
 // Counter summarizes a graph at successive points of its history, counting each
 // edge only once.
 type Counter struct {
-	graph   *network.Graph
+	links   *links
 	counted int
 	tally   *tally
+	numbers func() *pairs.Numbers
 	// earlier marks the nodes of the edges before the first scored one.
 	earlier seenNodes
 	growth  growthCounter
 }
 
-// NewCounter starts on a graph that is valid. Summaries get
-// their Steps only if countGrowth is set.
+// links are the picked rows of a graph. The rest of this package counts by their
+// places, not by the graph's rows.
+type links struct {
+	graph  *network.Graph
+	picked *bulk.Mask
+	size   int
+	// times and weights are by place, as a Timeline needs them.
+	times   []network.Tick
+	weights []int64
+}
+
+// blockSize is how many edges are counted at a time. Looking all their nodes up
+// first lets the cache misses overlap.
+const blockSize = 512
+
+// eachBlock hands over the edges at the places [from, to), with the first one's place.
+func (l *links) eachBlock(from, to int, use func(first int, edges []network.Edge)) {
+	room := make([]network.Edge, blockSize)
+	for ; from < to; from += blockSize {
+		use(from, bulk.Pick(l.picked, l.graph.Edges, from, min(from+blockSize, to), room))
+	}
+}
+
+// NewCounter starts on a valid graph. Summaries get their Steps only if countGrowth is set.
 func NewCounter(graph *network.Graph, countGrowth bool) *Counter {
-	counter := &Counter{graph: graph, tally: newTally(graph)}
+	numbers := sync.OnceValue(func() *pairs.Numbers { return pairs.Number(graph.Edges, graph.Directed) })
+	return NewMaskedCounter(graph, nil, numbers, countGrowth)
+}
+
+// NewMaskedCounter is [NewCounter] for the picked rows only. numbers yields the
+// pairs of all rows, and is nil if no picked pair repeats.
+func NewMaskedCounter(graph *network.Graph, picked *bulk.Mask, numbers func() *pairs.Numbers, countGrowth bool) *Counter {
+	l := &links{graph, picked, picked.Before(len(graph.Edges)), timesOf(graph, picked), bulk.Picked(picked, graph.Weights)}
+	counter := &Counter{links: l, tally: newTally(l), numbers: numbers}
 	if countGrowth && graph.Times != nil {
-		counter.growth = newGrowthCounter(graph)
+		counter.growth = newGrowthCounter(l)
 	}
 	return counter
 }
 
-// Summary describes the graph's first edges, of which those from firstScored on
-// are scored. Neither number may fall from one call to the next. The Summary
-// shares the graph's Times, and stays valid after later calls.
+// timesOf returns the picked rows' times, with the undated just before the rest.
+func timesOf(graph *network.Graph, picked *bulk.Mask) []network.Tick {
+	times := bulk.Picked(picked, graph.Times)
+	undated, _ := slices.BinarySearch(times, network.NoTime+1)
+	if undated > 0 && picked == nil {
+		times = slices.Clone(times)
+	}
+	var first network.Tick
+	if undated < len(times) {
+		first = times[undated] - 1
+	}
+	for place := range undated {
+		times[place] = first
+	}
+	return times
+}
+
+// Search returns the place of the first edge at or after a time.
+func (c *Counter) Search(t network.Tick) int {
+	place, _ := slices.BinarySearch(c.links.times, t)
+	return place
+}
+
+// Summary describes the first edges, of which those from firstScored on are
+// scored. Neither number may fall from one call to the next. The Summary may share
+// the graph's columns, and stays valid after later calls.
 func (c *Counter) Summary(edges, firstScored int) *network.Summary {
-	summary := &network.Summary{Directed: c.graph.Directed}
+	graph := c.links.graph
+	summary := &network.Summary{Directed: graph.Directed}
 	var timeline *network.Timeline
 	var walking sync.WaitGroup
-	if c.graph.Times != nil {
+	if graph.Times != nil {
 		timeline = &network.Timeline{
-			Clock:       c.graph.Clock,
-			Times:       c.graph.Times[:edges],
+			Clock:       graph.Clock,
+			Times:       c.links.times[:edges],
 			Source:      c.tally.sourceGroups[:edges],
 			Target:      c.tally.targetGroups[:edges],
 			FirstScored: firstScored,
 		}
-		walking.Go(func() { c.earlier.extend(c.graph, firstScored) })
+		if c.links.weights != nil {
+			timeline.Edges = c.links.weights[:edges]
+		}
+		if c.numbers != nil {
+			timeline.CountPairs = pairCounter{timeline, c.links.picked, c.numbers}.count
+		}
+		walking.Go(func() { c.earlier.extend(c.links, firstScored) })
 	}
 	if c.growth != nil && edges > 0 {
 		walking.Go(func() {
 			ends := timeline.StepEnds()
-			summary.Steps = timeline.ScoredSteps(c.growth.steps(c.graph.Edges[:edges], c.graph.Directed, ends), ends)
+			summary.Steps = timeline.ScoredSteps(c.growth.steps(ends), ends)
 		})
 	}
 	c.tally.add(c.counted, edges)
@@ -68,22 +141,24 @@ func (c *Counter) Summary(edges, firstScored int) *network.Summary {
 
 // seenNodes counts, by group, the distinct nodes in a growing prefix of edges.
 type seenNodes struct {
-	marks    []uint64
+	marks    bulk.Bits
 	perGroup [network.MaxGroups]int64
 	edges    int
 }
 
-func (s *seenNodes) extend(graph *network.Graph, edges int) {
+func (s *seenNodes) extend(l *links, edges int) {
 	if s.marks == nil {
-		s.marks = make([]uint64, len(graph.GroupOf)/64+1)
+		s.marks = bulk.NewBits(len(l.graph.GroupOf))
 	}
-	for _, edge := range graph.Edges[s.edges:edges] {
-		for _, node := range [2]uint32{edge.Source, edge.Target} {
-			if word, bit := &s.marks[node/64], uint64(1)<<(node%64); *word&bit == 0 {
-				*word |= bit
-				s.perGroup[graph.GroupOf[node]]++
+	l.eachBlock(s.edges, edges, func(_ int, block []network.Edge) {
+		for _, edge := range block {
+			for _, node := range [2]int{int(edge.Source), int(edge.Target)} {
+				if !s.marks.Has(node) {
+					s.marks.Set(node, 1)
+					s.perGroup[l.graph.GroupOf[node]]++
+				}
 			}
 		}
-	}
+	})
 	s.edges = edges
 }

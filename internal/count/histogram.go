@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/network"
 )
 
@@ -17,22 +18,31 @@ type degreeHistogram struct {
 // degreeSums are integers, so that they do not depend on how nodes are numbered.
 type degreeSums struct {
 	nodes                                int64
-	crossSquares, crossSame, sameSquares uint64
-	crossIn, sameIn, inSquares           uint64
+	crossSquares, crossSame, sameSquares bulk.ProductSum
+	crossIn, sameIn, inSquares           bulk.ProductSum
 }
 
-func (s *degreeSums) addNode(cross, same, in uint64) {
-	s.add(degreeSums{1, cross * cross, cross * same, same * same, cross * in, same * in, in * in})
+func (s *degreeSums) addNode(at *nodeEnds) {
+	same, cross, in := at[sameEnds], at[crossEnds], at[inEnds]
+	s.nodes++
+	s.crossSquares.Add(cross, cross)
+	s.crossSame.Add(cross, same)
+	s.sameSquares.Add(same, same)
+	if in > 0 {
+		s.crossIn.Add(cross, in)
+		s.sameIn.Add(same, in)
+		s.inSquares.Add(in, in)
+	}
 }
 
 func (s *degreeSums) add(more degreeSums) {
 	s.nodes += more.nodes
-	s.crossSquares += more.crossSquares
-	s.crossSame += more.crossSame
-	s.sameSquares += more.sameSquares
-	s.crossIn += more.crossIn
-	s.sameIn += more.sameIn
-	s.inSquares += more.inSquares
+	s.crossSquares.Merge(more.crossSquares)
+	s.crossSame.Merge(more.crossSame)
+	s.sameSquares.Merge(more.sameSquares)
+	s.crossIn.Merge(more.crossIn)
+	s.sameIn.Merge(more.sameIn)
+	s.inSquares.Merge(more.inSquares)
 }
 
 func (h *degreeHistogram) at(degree uint64) *degreeSums {
@@ -72,8 +82,8 @@ func (h *degreeHistogram) entries() (entries []network.DegreeCount, products []n
 	for degree, s := range h.all {
 		entries = append(entries, network.DegreeCount{Degree: int64(degree), Nodes: s.nodes})
 		products = append(products, network.EndProducts{
-			CrossSquares: float64(s.crossSquares), CrossSame: float64(s.crossSame), SameSquares: float64(s.sameSquares),
-			CrossIn: float64(s.crossIn), SameIn: float64(s.sameIn), InSquares: float64(s.inSquares),
+			CrossSquares: s.crossSquares.Float(), CrossSame: s.crossSame.Float(), SameSquares: s.sameSquares.Float(),
+			CrossIn: s.crossIn.Float(), SameIn: s.sameIn.Float(), InSquares: s.inSquares.Float(),
 		})
 	}
 	return entries, products

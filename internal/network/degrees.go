@@ -9,7 +9,7 @@ type DegreeCount struct {
 }
 
 // DegreeBins is more than the [DegreeBin] of any degree.
-const DegreeBins = 33
+const DegreeBins = 52
 
 // DegreeBin is the doubling bin of a degree: 0 for 0, and b for [2^(b−1), 2^b).
 func DegreeBin(degree int64) int { return bits.Len64(uint64(degree)) }

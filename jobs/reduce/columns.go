@@ -31,10 +31,12 @@ func (p *Plan) Columns() *Columns {
 		if column == "" {
 			return NotRead
 		}
-		return of.Add(connectors.Field{Setting: setting, Column: column, Kind: kind})
+		return of.Add(connectors.Field{Setting: setting, Column: column, Kind: kind, Endless: kind == schemas.Times})
 	}
 	c.Ended = ask(&c.Edges, "edges.ended", settings.Edges.Ended, schemas.Times)
-	c.Weight = ask(&c.Edges, "edges.weight", settings.Edges.Weight, schemas.Labels)
+	if c.Weight = NotRead; settings.Edges.Weight != "none" {
+		c.Weight = ask(&c.Edges, "edges.weight", settings.Edges.Weight, schemas.Labels)
+	}
 	c.Exclude = ask(&c.Nodes, "nodes.exclude", settings.Nodes.Exclude, schemas.Labels)
 	for _, grouping := range settings.Groupings {
 		c.Groupings = append(c.Groupings, ask(&c.Nodes, "groupings."+grouping.Name, grouping.Column, schemas.Labels))

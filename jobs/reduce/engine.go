@@ -25,7 +25,8 @@ type Engine interface {
 	Read(ctx context.Context) error
 	// Reduce takes an index into the plan's cuts, and one into [Plan.Groupings] or
 	// [WholeGraph]. Make one call at a time, once for each such pair, and finish a
-	// cut before the next. What it returns stays valid after Close.
+	// cut before the next. What it returns stays valid after Close, but the functions
+	// in it may be called only until the next Reduce.
 	Reduce(ctx context.Context, cut, grouping int) (*Reduction, error)
 	Close() error
 }
@@ -43,6 +44,8 @@ type Plan struct {
 	Live, FirstLinks bool
 	// Slices asks for each grouping's Slices.
 	Slices bool
+	// NodeKeys asks the local engine for a key to each node's id.
+	NodeKeys bool
 	// RequiredBy names a selected step that cannot run without times, if any.
 	RequiredBy string
 }

@@ -8,14 +8,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/schemas"
 )
 
 // Limits on what the optional columns hold.
 const (
-	// MaxEvents is the most that all weights may add up to, which keeps degrees
-	// exact in floating point.
-	MaxEvents = 1_000_000_000_000_000
+	// MaxEvents is the most that all weights may add up to.
+	MaxEvents = network.MaxEvents
 	// MaxSliceValues is the most distinct values that a slice may have.
 	MaxSliceValues = 250
 )
@@ -63,6 +63,11 @@ func Weight(spelling string) (int64, error) {
 		return 0, ErrTooManyEvents
 	}
 	return int64(number), nil
+}
+
+// EndsBeforeStart is the cause of an error about a row whose two times are the wrong way round.
+func EndsBeforeStart(began, ended network.Moment) error {
+	return fmt.Errorf("the link ends (%s) before it begins (%s); edges.ended must be empty while a link lasts", ended, began)
 }
 
 // SliceValue returns the value that a spelling in a slice's column stands for;

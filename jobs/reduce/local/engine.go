@@ -1,56 +1,37 @@
-// Package local reduces a graph in this process's memory.
-//
-// Workers turn ids into 32-bit node numbers as the sources yield them, and keep
-// each edge as two of those and a time. The edges are then sorted by time,
-// cleaned in place and counted, so that each cut is a prefix of them.
+// Package local reduces a graph in this process's memory: it has package events
+// load a table, package view mask its rows, and package count sum them up.
 package local
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"slices"
 
 	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/connectors/postgres"
 	"github.com/kindred/kindred/jobs/reduce"
+	"github.com/kindred/kindred/jobs/reduce/events"
+	"github.com/kindred/kindred/jobs/reduce/view"
 	"github.com/kindred/kindred/schemas"
 )
 
 // Engine is the local [reduce.Engine].
 type Engine struct {
-	// Progress starts showing a long task of about total rows, 0 if unknown.
+	// Progress, if set, starts showing a long task of about total rows, 0 if unknown.
 	Progress func(task string, total int64) Progress
 
-	plan   *reduce.Plan
-	stdin  io.Reader
-	memory edgeMemory
-	// Each stage serves the cuts from the one that it was made for until the
-	// grouping, or the decision on repeats, changes.
-	read    *reading
-	cleaned *cleanGraph
-	counted *countedGraph
+	plan    *reduce.Plan
+	stdin   io.Reader
+	reports []schemas.SourceReport
+	// reducers is by grouping.
+	reducers map[int]*reducer
 }
-
-// Progress shows how far a task has come. Add is called concurrently.
-type Progress interface {
-	Add(rows int)
-	Done()
-}
-
-type unseen struct{}
-
-func (unseen) Add(int) {}
-func (unseen) Done()   {}
 
 // New makes an engine. stdin is what the source "-" reads.
-func New(plan *reduce.Plan, stdin io.Reader) *Engine {
-	return &Engine{plan: plan, stdin: stdin, Progress: func(string, int64) Progress { return unseen{} }}
-}
+func New(plan *reduce.Plan, stdin io.Reader) *Engine { return &Engine{plan: plan, stdin: stdin} }
 
 // Describe implements [reduce.Engine].
 func (e *Engine) Describe(ctx context.Context) (description reduce.Description, err error) {
-	err = e.withSources(ctx, func(opened *sources, _ *reduce.LabelRules) error {
+	err = e.withSources(ctx, func(opened *sources) error {
 		description = reduce.Description{Sources: opened.reports(), HasTimes: opened.edges.Info().Layout.Has(schemas.Time)}
 		return nil
 	})
@@ -58,78 +39,47 @@ func (e *Engine) Describe(ctx context.Context) (description reduce.Description, 
 }
 
 // Read implements [reduce.Engine].
-func (e *Engine) Read(ctx context.Context) error {
+func (e *Engine) Read(ctx context.Context) (err error) {
+	var loader *events.Loader
 	attempt := func() error {
-		if err := e.Close(); err != nil {
-			return err
-		}
-		return e.withSources(ctx, func(opened *sources, rules *reduce.LabelRules) (err error) {
-			e.read, err = e.readSources(ctx, opened, rules)
+		return e.withSources(ctx, func(opened *sources) (err error) {
+			loader, err = events.Read(ctx, e.plan, opened.asked, opened.rules, e.watch(opened.edges), e.watch(opened.nodes))
+			e.reports = opened.reports()
 			return err
 		})
 	}
 	// A second attempt would get only what the first left in a pipe.
 	if settings := e.plan.Settings; location.IsPipe(settings.Edges.From) || location.IsPipe(settings.Nodes.From) {
-		return attempt()
+		err = attempt()
+	} else {
+		err = postgres.Retry(ctx, attempt)
 	}
-	return postgres.Retry(ctx, attempt)
-}
-
-func (e *Engine) withSources(ctx context.Context, use func(*sources, *reduce.LabelRules) error) (err error) {
-	rules, err := reduce.NewLabelRules(&e.plan.Settings.Groups)
 	if err != nil {
 		return err
 	}
-	var opened sources
-	defer func() {
-		// After a failure, that it cannot be closed says nothing new.
-		if closing := opened.close(); err == nil {
-			err = closing
-		}
-	}()
-	if err = opened.open(ctx, e.plan, e.stdin); err != nil {
+	table, err := loader.Finish()
+	if err != nil {
 		return err
 	}
-	if !opened.labelled() {
-		if err = rules.CheckUnlabelled(); err != nil {
-			return err
-		}
+	edges := &e.plan.Settings.Edges
+	pairs := view.NewPairs(table, edges.IsDirected())
+	e.reducers = map[int]*reducer{}
+	for grouping := reduce.WholeGraph; grouping < len(e.plan.Groupings()); grouping++ {
+		e.reducers[grouping] = &reducer{plan: e.plan, series: view.NewSeries(pairs, edges, e.reports[0].Name, grouping)}
 	}
-	return use(&opened, rules)
-}
-
-// Close implements [reduce.Engine].
-func (e *Engine) Close() error {
-	e.read, e.cleaned, e.counted = nil, nil, nil
-	return e.memory.release()
+	return nil
 }
 
 // Reduce implements [reduce.Engine].
-func (e *Engine) Reduce(ctx context.Context, cut, _ int) (*reduce.Reduction, error) {
-	groupings := e.read.groupings
-	if e.cleaned == nil || cut >= len(e.cleaned.repeats) {
-		end := cut + 1
-		for end < len(groupings) && groupings[end].SameAs(groupings[cut]) {
-			end++
-		}
-		e.cleaned, e.counted = e.clean(cut, end), nil
-	}
-	if err := cmp.Or(ctx.Err(), e.cleaned.undecided[cut]); err != nil {
-		return nil, err
-	}
-	repeats := e.cleaned.repeats[cut]
-	if e.counted == nil || repeats != e.cleaned.repeats[cut-1] {
-		e.counted = e.startCounting(cut)
-	}
+func (e *Engine) Reduce(ctx context.Context, cut, grouping int) (*reduce.Reduction, error) {
+	return e.reducers[grouping].reduce(ctx, cut, e.reports)
+}
 
-	rows, firstScored := e.counted.rows, 0
-	input := schemas.Input{Dropped: rows.dropped[cut], Repeats: string(repeats), Sources: e.read.sources}
-	if window, newest := e.read.window, e.counted.newest[cut]; window != nil {
-		from := window.FirstScored(cut, newest)
-		firstScored, _ = slices.BinarySearch(rows.times[:rows.ends[cut]], from)
-		if newest != schemas.NoTime {
-			input.NewestEdge = window.Clock.Moment(newest)
-		}
-	}
-	return reduce.NewReduction(e.counted.counter.Summary(rows.ends[cut], firstScored), groupings[cut], input), nil
+// View returns the rows behind a grouping's latest Reduction, for steps that need the graph itself.
+func (e *Engine) View(grouping int) *view.View { return e.reducers[grouping].view }
+
+// Close implements [reduce.Engine].
+func (e *Engine) Close() error {
+	e.reducers = nil
+	return nil
 }

@@ -16,17 +16,39 @@ import (
 // sources are the opened edges and, if there are any, nodes.
 type sources struct {
 	edges, nodes connectors.Source
+	asked        *reduce.Columns
+	rules        []*reduce.GroupingRules
 	snapshots    postgres.Snapshots
+}
+
+func (e *Engine) withSources(ctx context.Context, use func(*sources) error) (err error) {
+	opened := sources{asked: e.plan.Columns()}
+	defer func() {
+		// After a failure, that it cannot be closed says nothing new.
+		if closing := opened.close(); err == nil {
+			err = closing
+		}
+	}()
+	if err = opened.open(ctx, e.plan, e.stdin); err != nil {
+		return err
+	}
+	if opened.rules, err = reduce.NewGroupingRules(e.plan); err != nil {
+		return err
+	}
+	if opened.nodes == nil && !opened.edges.Info().Layout.Has(schemas.SourceGroup) {
+		if err = opened.rules[0].CheckUnlabelled(); err != nil {
+			return err
+		}
+	}
+	return use(&opened)
 }
 
 // open leaves what it did open for close, even if it fails.
 func (s *sources) open(ctx context.Context, plan *reduce.Plan, stdin io.Reader) (err error) {
-	request := connectors.EdgeRequest(plan.Settings)
-	request.SkipTimes = !plan.UsesTimes()
-	if s.edges, err = s.connect(ctx, request, stdin); err != nil {
+	if s.edges, err = s.connect(ctx, s.asked.Edges, stdin); err != nil {
 		return err
 	}
-	info, nodes := s.edges.Info(), plan.Settings.Nodes
+	info, nodes := s.edges.Info(), s.asked.Nodes
 	if err := plan.Settle(info); err != nil {
 		return err
 	}
@@ -40,7 +62,7 @@ func (s *sources) open(ctx context.Context, plan *reduce.Plan, stdin io.Reader) 
 		return reduce.SettingsErrorf("%s is bipartite, so an id in %s could mean a node on either side; "+
 			"put the labels on the edge rows (edges.source_group and edges.target_group)", info.Report.Name, config.Redact(nodes.From))
 	}
-	s.nodes, err = s.connect(ctx, connectors.NodeRequest(nodes), stdin)
+	s.nodes, err = s.connect(ctx, nodes, stdin)
 	return err
 }
 
@@ -59,17 +81,11 @@ func (s *sources) reports() []schemas.SourceReport {
 	return reports
 }
 
-func (s *sources) labelled() bool {
-	return s.nodes != nil || s.edges.Info().Layout.Has(schemas.SourceGroup)
-}
-
-// close may be called again.
 func (s *sources) close() (err error) {
 	for _, source := range []connectors.Source{s.edges, s.nodes} {
 		if source != nil {
 			err = errors.Join(err, source.Close())
 		}
 	}
-	s.edges, s.nodes = nil, nil
 	return errors.Join(err, s.snapshots.Close())
 }

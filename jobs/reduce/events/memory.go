@@ -1,4 +1,4 @@
-package local
+package events
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/kindred/kindred/config"
-	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/internal/network"
 )
 
 // The most memory that a run takes, in bytes.
@@ -60,11 +60,11 @@ func halfAddressSpace() (uint64, error) {
 }
 
 // mostEdges is how many edges would fit if there were no nodes.
-func (b budget) mostEdges() int { return int(min(b.limit/b.perEdge, kpa.MaxEdges)) }
+func (b budget) mostEdges() int { return int(min(b.limit/b.perEdge, network.MaxEdges)) }
 
 func (b budget) check(edges, nodes int) error {
-	if edges > kpa.MaxEdges {
-		return fmt.Errorf("there are more than %s rows, the local engine's limit; %s", humanize.Comma(kpa.MaxEdges), useSpark)
+	if edges > network.MaxEdges {
+		return fmt.Errorf("there are more than %s rows, the local engine's limit; %s", humanize.Comma(network.MaxEdges), useSpark)
 	}
 	// Small graphs do not keep every worker busy.
 	working := min(int64(runtime.GOMAXPROCS(0))*workerBytes, 64*int64(edges+nodes))
@@ -73,12 +73,4 @@ func (b budget) check(edges, nodes int) error {
 			b.whose, humanize.IBytes(uint64(b.limit)), humanize.Comma(int64(edges)), humanize.Comma(int64(nodes)), useSpark)
 	}
 	return nil
-}
-
-// reclaim lets the next large column reuse the memory of one just let go, which
-// the collector would leave alone until the heap had doubled.
-func reclaim(rows int) {
-	if rows >= 1<<20 {
-		runtime.GC()
-	}
 }

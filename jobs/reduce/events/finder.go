@@ -1,4 +1,4 @@
-package local
+package events
 
 import (
 	"math/bits"

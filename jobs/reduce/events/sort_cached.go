@@ -1,10 +1,10 @@
-package local
+package events
 
 import (
 	"math/bits"
 	"sync"
 
-	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/internal/network"
 )
 
 const (
@@ -17,15 +17,15 @@ const (
 // sortRoom is the scratch space of one [sortCached].
 type sortRoom struct {
 	next  [cachedRows + 1]uint16
-	times [cachedRows + 1]kpa.Tick
-	edges [cachedRows + 1]kpa.Edge
+	times [cachedRows + 1]network.Tick
+	edges [cachedRows + 1]network.Edge
 }
 
 var sortRooms = sync.Pool{New: func() any { return new(sortRoom) }}
 
 // sortCached orders a range that fits the cache. It deals the rows out to about
 // as many buckets, which leaves an insertion sort next to nothing to do.
-func sortCached(times []kpa.Tick, edges []kpa.Edge) {
+func sortCached(times []network.Tick, edges []network.Edge) {
 	if len(times) > insertionLimit {
 		low, high := extremes(times)
 		digit := newTopDigit(low, high, bits.Len(uint(len(times))))
@@ -43,7 +43,7 @@ func sortCached(times []kpa.Tick, edges []kpa.Edge) {
 }
 
 // deal orders the rows by a digit, and returns the buckets too long for an insertion sort.
-func (r *sortRoom) deal(times []kpa.Tick, edges []kpa.Edge, digit topDigit, buckets int) (crowded []span) {
+func (r *sortRoom) deal(times []network.Tick, edges []network.Edge, digit topDigit, buckets int) (crowded []span) {
 	clear(r.next[:buckets])
 	for _, t := range times {
 		r.next[uint16(digit.of(t))]++
@@ -65,7 +65,7 @@ func (r *sortRoom) deal(times []kpa.Tick, edges []kpa.Edge, digit topDigit, buck
 	return crowded
 }
 
-func insertionSort(times []kpa.Tick, edges []kpa.Edge) {
+func insertionSort(times []network.Tick, edges []network.Edge) {
 	for row := 1; row < len(times); row++ {
 		if times[row-1] <= times[row] {
 			continue

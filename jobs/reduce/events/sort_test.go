@@ -1,4 +1,4 @@
-package local
+package events
 
 import (
 	"math"
@@ -7,25 +7,25 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/internal/network"
 )
 
 func TestSortKeepsEachEdgeWithItsTime(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
 	random := rand.New(rand.NewPCG(1, 2))
-	for i, draw := range []func(row int) kpa.Tick{
-		func(int) kpa.Tick { return kpa.Tick(random.Uint64()) },
-		func(int) kpa.Tick { return kpa.Tick(random.IntN(3)) },
-		func(int) kpa.Tick { return kpa.FractionTick(random.NormFloat64()) },
-		func(row int) kpa.Tick { return kpa.Tick(-row) },
-		func(row int) kpa.Tick {
-			return []kpa.Tick{math.MinInt64, math.MaxInt64, kpa.Tick(row)}[min(row%1000, 2)]
+	for i, draw := range []func(row int) network.Tick{
+		func(int) network.Tick { return network.Tick(random.Uint64()) },
+		func(int) network.Tick { return network.Tick(random.IntN(3)) },
+		func(int) network.Tick { return network.FractionTick(random.NormFloat64()) },
+		func(row int) network.Tick { return network.Tick(-row) },
+		func(row int) network.Tick {
+			return []network.Tick{math.MinInt64, math.MaxInt64, network.Tick(row)}[min(row%1000, 2)]
 		},
 	} {
 		for _, rows := range []int{0, 1, 33, 3000, cachedRows, cachedRows + 1, 300_000} {
-			times, edges := make([]kpa.Tick, rows), make([]kpa.Edge, rows)
+			times, edges := make([]network.Tick, rows), make([]network.Edge, rows)
 			for row := range times {
-				times[row], edges[row] = draw(row), kpa.Edge{Source: uint32(row), Target: ^uint32(row)}
+				times[row], edges[row] = draw(row), network.Edge{Source: uint32(row), Target: ^uint32(row)}
 			}
 			original, seen := slices.Clone(times), make([]bool, rows)
 			sortByTime(times, edges)

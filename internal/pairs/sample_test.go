@@ -1,10 +1,11 @@
-package local
+package pairs
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
-	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/internal/network"
 )
 
 func TestOnlyAPlainCaseIsJudgedOnASample(t *testing.T) {
@@ -20,22 +21,24 @@ func TestOnlyAPlainCaseIsJudgedOnASample(t *testing.T) {
 		{"all mirrored", 0, 200_000, 0, false},
 		{"mirrored but for one busy pair", 0, 200_000, 30_000, false},
 	} {
-		var edges []kpa.Edge
+		var edges []network.Edge
 		for i := range test.single + test.both {
-			edge := kpa.Edge{Source: random.Uint32(), Target: random.Uint32()}
+			edge := network.Edge{Source: random.Uint32(), Target: random.Uint32()}
 			if edges = append(edges, edge); i < test.both {
-				edges = append(edges, kpa.Edge{Source: edge.Target, Target: edge.Source})
+				edges = append(edges, network.Edge{Source: edge.Target, Target: edge.Source})
 			}
 		}
-		busy := kpa.Edge{Target: 1}
-		for pairHash(busy, false) > 1<<50 {
+		busy := network.Edge{Target: 1}
+		for Hash(busy, false) > 1<<50 {
 			busy.Target++
 		}
 		for range test.hub {
 			edges = append(edges, busy)
 		}
-		if got := plainlyUnmirrored(&edgeRows{edges: edges, ends: []int{len(edges)}}); got != test.want {
-			t.Errorf("%s: got %v", test.name, got)
+		for _, weights := range [][]int64{nil, slices.Repeat([]int64{1000}, len(edges))} {
+			if got := NewSample(edges, weights, len(edges)).MirroredUnder(0.9, nil, len(edges)); got != test.want {
+				t.Errorf("%s, weighted %v: got %v", test.name, weights != nil, got)
+			}
 		}
 	}
 }

@@ -1,0 +1,103 @@
+package local
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/count"
+	"github.com/kindred/kindred/internal/network"
+	"github.com/kindred/kindred/jobs/reduce"
+	"github.com/kindred/kindred/jobs/reduce/view"
+	"github.com/kindred/kindred/schemas"
+)
+
+// reducer counts one grouping's views. Its counters last from cut to cut, so a
+// backfill counts only each day's new edges.
+type reducer struct {
+	plan       *reduce.Plan
+	series     *view.Series
+	view       *view.View
+	all, first *count.Counter
+}
+
+func (r *reducer) reduce(ctx context.Context, cut int, sources []schemas.SourceReport) (*reduce.Reduction, error) {
+	v, err := r.series.At(cut)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	if r.view == nil || r.view.Links != v.Links {
+		r.all, r.first = nil, nil
+	}
+	r.view = v
+
+	input := schemas.Input{Dropped: v.Dropped, Repeats: string(config.KeepRepeats), Sources: sources}
+	if v.Collapsed {
+		input.Repeats = string(config.CollapseRepeats)
+	}
+	if v.Newest != network.NoTime {
+		input.NewestEdge = v.Graph.Clock.Moment(v.Newest)
+	}
+	reduction := reduce.NewReduction(r.countAll(), v.Grouping, input)
+	if r.plan.Live {
+		reduction.Live = cmp.Or(r.countLive(), reduction.Summary)
+	}
+	if r.plan.FirstLinks {
+		reduction.First = cmp.Or(r.countFirst(reduction.Input.Edges), reduction.Summary)
+	}
+	if cut == len(r.plan.Cuts)-1 {
+		r.all, r.first = nil, nil
+	}
+	return reduction, ctx.Err()
+}
+
+func (r *reducer) countAll() *network.Summary {
+	v := r.view
+	if r.all == nil {
+		numbers := v.Pairs.Numbers
+		if v.Collapsed {
+			numbers = nil
+		}
+		bulk.Reclaim(v.Rows)
+		r.all = count.NewMaskedCounter(v.Graph, v.All, numbers, r.plan.Growth)
+	}
+	summary := r.summarize(r.all, v.All)
+	if r.plan.History && summary.Timeline != nil && v.Table.Ended != nil {
+		summary.Lifetimes = count.Lifetimes(summary.Timeline, v.All, v.Table.Times, v.Ended(), v.End)
+	}
+	return summary
+}
+
+// countLive returns nil if no link has ended.
+func (r *reducer) countLive() *network.Summary {
+	v, live := r.view, r.view.Live()
+	if live.Before(v.Rows) == v.All.Before(v.Rows) {
+		return nil
+	}
+	graph := *v.Graph
+	graph.Times = nil
+	return r.summarize(count.NewMaskedCounter(&graph, live, nil, false), live)
+}
+
+// countFirst returns nil if all of the edges are first links.
+func (r *reducer) countFirst(edges int64) *network.Summary {
+	v, first := r.view, r.view.First()
+	if int64(first.Before(v.Rows)) == edges {
+		return nil
+	}
+	if r.first == nil {
+		graph := *v.Graph
+		graph.Weights = nil
+		bulk.Reclaim(v.Rows)
+		r.first = count.NewMaskedCounter(&graph, first, nil, false)
+	}
+	return r.summarize(r.first, first)
+}
+
+func (r *reducer) summarize(counter *count.Counter, picked *bulk.Mask) *network.Summary {
+	edges := picked.Before(r.view.Rows)
+	summary := counter.Summary(edges, min(counter.Search(r.view.ScoredFrom), edges))
+	r.view.Grouping.CountIsolated(summary)
+	return summary
+}

@@ -1,0 +1,117 @@
+package view
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
+	"github.com/kindred/kindred/jobs/reduce"
+	"github.com/kindred/kindred/jobs/reduce/events"
+	"github.com/kindred/kindred/schemas"
+)
+
+// reason is why a row is dropped. Where two apply, the greater counts, so they
+// stand in reverse cleaning order.
+type reason uint8
+
+const (
+	kept reason = iota
+	selfLoop
+	notKept
+	unlabelled
+	unlisted
+	excluded
+	reasons
+)
+
+// cleanRows are the rows that pass the rules for nodes and loops under one
+// grouping. Those rules keep or drop all the rows of a pair alike.
+type cleanRows struct {
+	pairs    *Pairs
+	grouping *reduce.Grouping
+	groupOf  []uint16
+	kept     *bulk.Mask
+	// lost counts, for each worker, the dropped rows by their first cut.
+	lost [][][reasons]int64
+}
+
+func clean(pairs *Pairs, labels *events.Labels, grouping *reduce.Grouping, dropLoops bool) *cleanRows {
+	table := pairs.table
+	c := &cleanRows{pairs: pairs, grouping: grouping}
+	faults := c.classify(&table.Nodes, labels)
+	if !dropLoops && !slices.ContainsFunc(faults[min(int(table.Nodes.Lowest), len(faults)):], func(fault reason) bool { return fault != kept }) {
+		return c
+	}
+	rows, loops := len(table.Edges), selfLoop*reason(bulk.OneIf(dropLoops))
+	picked := bulk.NewBits(rows)
+	c.lost = make([][][reasons]int64, bulk.Workers(rows))
+	bulk.SplitWords(rows, len(c.lost), func(part, from, to int) {
+		lost := make([][reasons]int64, len(table.Cuts))
+		var verdicts [bulk.WordRows]reason
+		for ; from < to; from += bulk.WordRows {
+			edges := table.Edges[from:min(from+bulk.WordRows, to)]
+			picked[from/bulk.WordRows] = judge(edges, faults, loops, &verdicts)
+			for i := range bulk.SetBits(picked[from/bulk.WordRows] ^ (1<<len(edges) - 1)) {
+				cut := sort.Search(len(lost)-1, func(cut int) bool { return table.Cuts[cut].Rows > from+i })
+				lost[cut][verdicts[i]] += network.WeightOf(table.Weights, from+i)
+			}
+		}
+		c.lost[part] = lost
+	})
+	c.kept = bulk.NewMask(rows, picked)
+	return c
+}
+
+// judge fills in the verdicts on one word's rows, and returns the bits of those kept.
+func judge(edges []network.Edge, faults []reason, loops reason, verdicts *[bulk.WordRows]reason) (word uint64) {
+	for i := len(edges) - 1; i >= 0; i-- {
+		edge := edges[i]
+		verdict := max(uint32(faults[edge.Source]), uint32(faults[edge.Target]), uint32(loops)*uint32(bulk.OneIf(edge.Source == edge.Target)))
+		verdicts[uint(i)%bulk.WordRows], word = reason(verdict), word<<1|uint64(bulk.OneIf(verdict == uint32(kept)))
+	}
+	return word
+}
+
+// classify gives each node its group, and returns the reasons for which the nodes' edges are dropped.
+func (c *cleanRows) classify(nodes *events.Nodes, labels *events.Labels) (faults []reason) {
+	c.groupOf, faults = bulk.Make[uint16](nodes.Size), bulk.Make[reason](nodes.Size)
+	if labels != nil {
+		groups, labelFaults := make([]uint16, len(labels.Names)), make([]reason, len(labels.Names))
+		for number, label := range labels.Names {
+			switch group := c.grouping.Of(label); group {
+			case reduce.Unlabelled:
+				groups[number], labelFaults[number] = network.NoGroup, unlabelled
+			case reduce.NotKept:
+				groups[number], labelFaults[number] = network.NoGroup, notKept
+			default:
+				groups[number] = uint16(group)
+			}
+		}
+		labelFaults[events.NoNodeRow] = unlisted
+		for node, label := range labels.Of {
+			c.groupOf[node], faults[node] = groups[label], labelFaults[label]
+		}
+	}
+	for node, isExcluded := range nodes.Excluded {
+		if isExcluded {
+			c.groupOf[node], faults[node] = network.NoGroup, excluded
+		}
+	}
+	return faults
+}
+
+// dropped accounts for all that a cut has lost so far.
+func (c *cleanRows) dropped(cut int) schemas.Dropped {
+	dropped := c.pairs.table.Cuts[cut].Dropped
+	for _, part := range c.lost {
+		for _, lost := range part[:cut+1] {
+			dropped.Excluded += lost[excluded]
+			dropped.NoNodeRow += lost[unlisted]
+			dropped.NoLabel += lost[unlabelled]
+			dropped.NotKept += lost[notKept]
+			dropped.SelfLoop += lost[selfLoop]
+		}
+	}
+	return dropped
+}

@@ -25,6 +25,8 @@ type Columns struct {
 	// Names is nil where there is no header.
 	Names []string
 	Count int
+	// IndexIsID is set if the first column holds the nodes' ids, whatever its name.
+	IndexIsID bool
 }
 
 // Name returns a column's name, or its position where it has none.
@@ -84,6 +86,9 @@ func (r *Request) Choose(name string, columns Columns) (Layout, schemas.SourceRe
 		report.Notes = append(report.Notes, fmt.Sprintf("No times were read. If the column %.80q holds them, name it with --time or edges.time.", report.Unused[i]))
 	}
 	report.Unused = abridge(report.Unused)
+	if r.WatchesWeights {
+		layout[schemas.UnusedWeight] = slices.IndexFunc(columns.Names, func(name string) bool { return isWeightLike(name) && slices.Contains(report.Unused, name) })
+	}
 	return layout, report, nil
 }
 
@@ -113,11 +118,6 @@ func (r *Request) ChooseLabelList(name string, columns Columns) (Layout, schemas
 
 func (r *Request) emptyLayout() Layout { return slices.Repeat(Layout{Absent}, len(r.Fields)) }
 
-// Names reports whether the settings give a column for a role.
-func (r *Request) Names(role schemas.Role) bool {
-	return r.Fields[role].Column != "" && (role != schemas.Time || r.Fields[role].Column != config.NoTime)
-}
-
 func (r *Request) choose(columns Columns) (layout Layout, err error) {
 	layout = r.emptyLayout()
 	required, roles := r.roles()
@@ -143,6 +143,9 @@ func (r *Request) choose(columns Columns) (layout Layout, err error) {
 				return layout, err
 			}
 		}
+	}
+	if columns.IndexIsID && !r.Names(schemas.ID) {
+		layout[schemas.ID] = 0
 	}
 	if layout.Has(schemas.SourceGroup) != layout.Has(schemas.TargetGroup) {
 		if r.Names(schemas.SourceGroup) || r.Names(schemas.TargetGroup) {
@@ -224,15 +227,19 @@ func (c Columns) matching(match func(column int, name string) bool) (matches []i
 // fillByPosition gives the required roles the first free columns, where nothing
 // else could be meant.
 func (c Columns) fillByPosition(layout Layout, required []schemas.Role) error {
+	skipped := 0
+	if len(c.Names) == 3 && c.Names[0] == "" && slices.Contains(required, schemas.Source) && slices.Max(layout) == Absent {
+		skipped = 1 // The unnamed index of pandas or R.
+	}
 	for _, role := range required {
 		if layout.Has(role) {
 			continue
 		}
-		free := 0
+		free := skipped
 		for slices.Contains(layout, free) {
 			free++
 		}
-		if free >= c.Count || c.Names != nil && c.Count != 2 {
+		if free >= c.Count || c.Names != nil && c.Count-skipped != 2 {
 			return unsetError(layout, required)
 		}
 		layout[role] = free

@@ -35,6 +35,8 @@ var (
 	receiverWords = strings.Fields("followee followed following receiver recipient callee cited")
 	idWords       = strings.Fields("name username screenname handle login email account uid uuid member person")
 	groupWords    = strings.Fields("country region city gender sex party department team language type segment cohort")
+	otherWords    = strings.Fields("ids guid key actor item page origin head tail start end parent child left right friend author cluster kind weight col column field index")
+	columnWords   = slices.Concat(senderWords, receiverWords, idWords, groupWords, otherWords)
 )
 
 var (
@@ -70,6 +72,12 @@ func isWeightLike(name string) bool { return weightLike.MatchString(strings.Join
 func IsUsualName(name string) bool {
 	plain := plainName(name)
 	return slices.ContainsFunc(usualNames[:], func(names []string) bool { return slices.Contains(names, plain) })
+}
+
+// IsColumnWord reports whether a word is common in the names of columns, and rare
+// as an id or a label.
+func IsColumnWord(word string) bool {
+	return len(word) > 1 && IsUsualName(word) || slices.Contains(columnWords, word)
 }
 
 // SameColumn reports whether two files' names for a role's column mean the same.

@@ -2,6 +2,7 @@ package connectors
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/kindred/kindred/config"
@@ -24,6 +25,8 @@ type Request struct {
 	Times     TimeRules
 	// Directed is the setting edges.directed.
 	Directed *bool
+	// WatchesWeights asks for [schemas.UnusedWeight], if a column looks like it.
+	WatchesWeights bool
 }
 
 // Field is a column that a source is asked for.
@@ -76,7 +79,7 @@ func EdgeRequest(settings *config.Config) Request {
 	request.Fields[schemas.SourceGroup].Column, request.Fields[schemas.TargetGroup].Column = edges.SourceGroup, edges.TargetGroup
 	request.Fields[schemas.Time].Column = edges.Time
 	request.LabelsElsewhere = settings.Nodes.From != ""
-	request.Directed = edges.Directed
+	request.Directed, request.WatchesWeights = edges.Directed, edges.Weight == ""
 	request.Times = TimeRules{Unit: edges.TimeUnit.Duration(), Format: edges.TimeFormat, Zone: settings.Timezone.Location}
 	return request
 }
@@ -96,6 +99,21 @@ func (r *Request) Add(field Field) schemas.Role {
 		role, r.Fields = len(r.Fields), append(slices.Clip(r.Fields), field)
 	}
 	return schemas.Role(role)
+}
+
+// Names reports whether the settings give a column for a role.
+func (r *Request) Names(role schemas.Role) bool { return r.Fields[role].isSet() }
+
+// NamesAny reports whether the settings give any column.
+func (r *Request) NamesAny() bool { return slices.ContainsFunc(r.Fields, Field.isSet) }
+
+// IsConfigured reports whether the settings give this name, in any letter case.
+func (r *Request) IsConfigured(name string) bool {
+	return slices.ContainsFunc(r.Fields, func(field Field) bool { return field.isSet() && strings.EqualFold(field.Column, name) })
+}
+
+func (f Field) isSet() bool {
+	return f.Column != "" && (f.Kind != schemas.Times || f.Column != config.NoTime)
 }
 
 // TimeRulesOf returns the rules for one column of times.

@@ -39,6 +39,8 @@ type Info struct {
 	Bipartite bool
 	// Direction is what a file declares outright. See [Info.IsDirected].
 	Direction Direction
+	// Untyped is set if all values are text, so that words such as NULL stand for none.
+	Untyped bool
 	// Dates names the columns that are known to hold dates.
 	Dates []string
 	// Companion locates the label file that came with the edges, if any.

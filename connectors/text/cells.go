@@ -24,12 +24,24 @@ func mendCells(column *schemas.Column, isID bool) (good int, err error) {
 	return len(column.Cells), nil
 }
 
-// refuseMissing returns the number of cells before the first that is a word such
-// as NA. Among numeric ids, that would become one node with all their edges.
-func refuseMissing(ids *schemas.Column) (good int, err error) {
+// refuseMissing returns the number of ids before the first that is a word such as
+// NA, which would become one node with all their edges. Among words, quotes make it
+// an id, as do other two-letter codes.
+func refuseMissing(ids *schemas.Column, amongNumbers, amongCodes bool) (good int, err error) {
 	for row, cell := range ids.Cells {
-		if cell > schemas.Null && connectors.IsMissing(string(ids.Text(cell))) {
-			return row, fmt.Errorf("the id is missing: %s stands among numbers; remove such rows", ids.Text(cell))
+		if cell <= schemas.Null {
+			continue
+		}
+		id := ids.Text(cell)
+		if !connectors.IsMissing(string(id)) {
+			continue
+		}
+		at := cap(ids.Buffer) - cap(id)
+		switch isQuoted := at > 0 && ids.Buffer[at-1] == '"'; {
+		case amongNumbers:
+			return row, fmt.Errorf("the id is missing: %s stands among numbers; remove such rows", id)
+		case !isQuoted && (!amongCodes || string(id) != "NA"):
+			return row, fmt.Errorf("the id is missing: %s means no value; remove such rows or, if it is a node's name, put it in quotes", id)
 		}
 	}
 	return len(ids.Cells), nil
@@ -46,6 +58,7 @@ func isOrdinary(value []byte) bool {
 }
 
 // nullMark is how the text exports of Postgres, MySQL and Hive spell NULL.
+// Snowflake doubles the backslash.
 const nullMark = `\N`
 
 // mendCell undoes what other programs do to an id or a label, or refuses an id
@@ -55,7 +68,7 @@ func mendCell(text, value []byte, isID bool) (schemas.Cell, error) {
 		value = bytes.TrimFunc(value, isInvisible)
 	}
 	switch {
-	case len(value) == 0 || string(value) == nullMark:
+	case len(value) == 0 || string(value) == nullMark || string(value) == `\`+nullMark:
 		return schemas.Null, nil
 	case !isID:
 	case value[0] == '#' && slices.Contains(connectors.SpreadsheetErrors, string(value)):

@@ -130,7 +130,8 @@ func (d *dialect) lastOddQuotes(text []byte) (run int, opens bool) {
 			return -1, false
 		}
 		text = bytes.TrimRight(text[:last], `"`)
-		if run = len(text); (last-run)%2 != 0 {
+		run = len(text)
+		if isOdd, isEscaped := (last-run)%2 == 0, d.backslashes && endsInEscape(text); isOdd == isEscaped {
 			continue
 		}
 		before := run - 1

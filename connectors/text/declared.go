@@ -22,7 +22,9 @@ var (
 // readDeclarations takes what the comments and the header say of the edges.
 func (t *table) readDeclarations(request *connectors.Request, h *head, rows []record) {
 	if konect := h.findComment(konectHeader); konect != nil {
-		t.direction, t.bipartite = konectDirections[konect[1]], konect[1] == "bip"
+		if t.bipartite = konect[1] == "bip"; request.Directed == nil {
+			t.direction = konectDirections[konect[1]]
+		}
 		if konect[2] == "dynamic" && t.columns.Count > 2 && !slices.Contains(t.layout, 2) {
 			t.layout[schemas.Sign] = 2
 			t.report.Unused = slices.DeleteFunc(t.report.Unused, func(name string) bool { return name == t.columns.Name(2) })

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -12,6 +13,8 @@ import (
 
 // oneColumn is the delimiter of a file that has none.
 const oneColumn = '\n'
+
+const hiveDelimiter = '\x01'
 
 const defaultMarks = "%#"
 
@@ -26,20 +29,27 @@ func commentMarks(request *connectors.Request) string {
 	return request.Comment
 }
 
+// networkXRow matches a first row that ends in a Python dictionary, and the delimiter before that.
+var networkXRow = regexp.MustCompile(`^[^{"\n]+?([ \t,;|])\{(?:'.*)?\}\r?\n`)
+
 // findDialect settles the delimiter, and which lines below the top are comments.
 func findDialect(request *connectors.Request, h *head) (*dialect, error) {
 	delimiter, err := givenDelimiter(request, h)
 	if err != nil {
 		return nil, err
 	}
-	if delimiter == 0 {
+	dictionary := networkXRow.FindSubmatch(h.body())
+	if delimiter == 0 && dictionary != nil {
+		delimiter = dictionary[1][0]
+	} else if delimiter == 0 {
 		delimiter = findDelimiter(request, h)
 	}
 	d := dialectOf(request, delimiter)
+	d.dictionaries = dictionary != nil
 	if delimiter == '\t' && request.Comment == "" && !slices.Contains(h.text, '"') {
 		// Edge lists use tabs as blanks, but in a table #tag is an id.
 		lenient := newDialect(delimiter, defaultMarks)
-		lenient.spacedComments = true
+		lenient.spacedComments, lenient.dictionaries = true, d.dictionaries
 		rows, _, _ := h.sample(lenient, delimiterSample)
 		if numeric := count(rows, func(row record) bool { return isNumber(row.fields[0]) }); len(h.comments) > 0 || 2*numeric > len(rows) {
 			return lenient, nil
@@ -109,7 +119,7 @@ func try(request *connectors.Request, h *head, delimiter byte) trial {
 // come last, since values hold them too.
 func findDelimiter(request *connectors.Request, h *head) byte {
 	var best trial
-	for _, delimiter := range []byte("\t;,|") {
+	for _, delimiter := range []byte{hiveDelimiter, '\t', ';', ',', '|'} {
 		if !slices.Contains(h.body(), delimiter) {
 			continue
 		}
@@ -121,8 +131,7 @@ func findDelimiter(request *connectors.Request, h *head) byte {
 	if request.Format != config.CSV {
 		spaced = try(request, h, blanks)
 	}
-	judge := newJudge(request)
-	named := slices.ContainsFunc(best.rows, func(row record) bool { return len(row.fields) == best.width && judge.knows(row.fields) })
+	named := slices.ContainsFunc(best.rows, func(row record) bool { return len(row.fields) == best.width && hasKnownNames(request, row.fields) })
 	switch {
 	case best.share < 0.5 && named, best.share >= 0.5 && !spaced.splitsNumbersOf(best):
 		return best.delimiter
@@ -141,6 +150,9 @@ func findDelimiter(request *connectors.Request, h *head) byte {
 func (t trial) beats(earlier trial) bool {
 	if t.share != earlier.share || t.share == 0 {
 		return t.share > earlier.share
+	}
+	if earlier.delimiter == hiveDelimiter {
+		return false
 	}
 	if earlier.delimiter == '\t' {
 		return every(earlier.rows, 0, func(field string) bool { return strings.HasSuffix(field, string(t.delimiter)) })
@@ -179,10 +191,5 @@ func isLabelList(t trial) bool {
 		return true
 	}
 	lone := slices.ContainsFunc(t.rows, func(row record) bool { return len(row.fields) == 1 })
-	return lone && anyRecurs(t.rows) && !every(t.rows[1:], 0, isDigits)
-}
-
-// every reports whether all the records have a field in the column that passes.
-func every(rows []record, column int, passes func(string) bool) bool {
-	return !slices.ContainsFunc(rows, func(row record) bool { return column >= len(row.fields) || !passes(row.fields[column]) })
+	return lone && len(distinct(t.rows, 0)) < len(t.rows) && !every(t.rows[1:], 0, isDigits)
 }

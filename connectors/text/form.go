@@ -22,6 +22,8 @@ type Form struct {
 	RepeatedHeader []string
 	// Numeric marks the roles whose first values are numbers, or missing.
 	Numeric []bool
+	// Codes marks those whose first values have two capital letters, so that NA is an id.
+	Codes []bool
 	// Comments holds the characters that may start a comment among the rows.
 	Comments string
 	// Special names what the file has beyond plain CSV, which is one row a line
@@ -46,7 +48,7 @@ func Survey(ctx context.Context, request connectors.Request, path string, lines 
 	s.describe()
 	form := &Form{
 		Info: s.info, Width: t.width, Delimiter: t.dialect.delimiter, Headed: t.columns.Names != nil,
-		RepeatedHeader: t.repeatedHeader, Numeric: t.numeric, Special: t.special(h),
+		RepeatedHeader: t.repeatedHeader, Numeric: t.numeric, Codes: t.codes, Special: t.special(h),
 	}
 	for c, class := range t.dialect.class {
 		if class&comments != 0 {
@@ -65,6 +67,12 @@ func (t *table) special(h *head) string {
 		return "Matrix Market"
 	case t.numbered:
 		return "labels by line number"
+	case t.rowNames:
+		return "row names that the header leaves out"
+	case t.dialect.backslashes:
+		return "backslashes that escape quotes"
+	case t.dialect.dictionaries:
+		return "NetworkX's dictionaries"
 	case len(h.comments) > 0:
 		return "comments"
 	case t.dialect.delimiter == blanks:

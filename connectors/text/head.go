@@ -2,11 +2,10 @@ package text
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -51,16 +50,16 @@ func readHead(stream io.Reader, marks string) (*head, error) {
 			h.bodyLine = countLines(h.text) + 1
 			return h, err
 		}
-		if size == headSize {
-			if err := refuseForeign(h.text); err != nil {
-				return h, err
-			}
-		}
 		h.mendReturns()
 		if h.whole {
 			h.text, h.rest = endLine(h.text), bytes.NewReader(nil)
 		}
 		h.passPreamble(marks)
+		if size == headSize {
+			if err := cmp.Or(refuseForeign(h.text), refuseForeign(h.body())); err != nil {
+				return h, err
+			}
+		}
 		switch lines := countLines(h.body()); {
 		case len(h.comments) > mostComments:
 			return h, errors.New("the file starts with over a million comment lines")
@@ -133,38 +132,6 @@ func returnsToFeeds(text []byte) {
 	}
 }
 
-// foreignFormats are files that get mistaken for tables, by how they start.
-var foreignFormats = []struct {
-	starts []string
-	advice string
-}{
-	{[]string{zipMagic}, "a zip archive or .xlsx workbook, which cannot be read from a pipe or another archive"},
-	{[]string{"\xd0\xcf\x11\xe0"}, "an .xls workbook; save the sheet as CSV UTF-8"},
-	{[]string{"PAR1\x15"}, "Parquet, which must be a file of its own, not piped, compressed or among text files"},
-	{[]string{"\xfd7zXZ", "7z\xbc\xaf", "Rar!\x1a", "\x04\x22\x4d\x18"}, "compressed, but not by gzip, zstd, bzip2 or zip; unpack it first"},
-	{[]string{"SQLite format 3\x00"}, "an SQLite database; export the table as CSV"},
-	{[]string{"%PDF-"}, "a PDF document"},
-	{[]string{`{"`, `[{`, `[[`, `["`, "{\n", "[\n", "{\r", "[\r"}, "JSON; convert it to CSV or Parquet"},
-	{[]string{"<?xml", "<!DOCTYPE", "<!doctype", "<html", "<graphml", "<gexf"}, "XML or a web page; convert it to CSV or Parquet"},
-	{[]string{"version https://git-lfs"}, "a Git LFS pointer; fetch the file itself with git lfs pull"},
-}
-
-func refuseForeign(text []byte) error {
-	for _, format := range foreignFormats {
-		if slices.ContainsFunc(format.starts, func(start string) bool { return bytes.HasPrefix(text, []byte(start)) }) {
-			return fmt.Errorf("this is %s", format.advice)
-		}
-	}
-	const tarMagicAt, binaryWithin = 257, 512
-	if len(text) > tarMagicAt && text[tarMagicAt-1] == 0 && bytes.HasPrefix(text[tarMagicAt:], []byte("ustar")) {
-		return errors.New("this is a tar archive; unpack it first")
-	}
-	if bytes.IndexByte(text[:min(len(text), binaryWithin)], 0) >= 0 {
-		return errors.New("this is not text: it holds NUL bytes, as a binary file does, or UTF-16 without a byte-order mark; save it as UTF-8")
-	}
-	return nil
-}
-
 // A record is one of the first of a file.
 type record struct {
 	// fields are trimmed, even within quotes.
@@ -184,9 +151,11 @@ func (r record) filled() int {
 }
 
 // sample returns up to the given number of the body's records, but no empty
-// ones. It stops before a malformed one, and returns that with its error.
+// ones. It stops before a malformed one, and returns that with its error. If they
+// escape quotes with backslashes, it says so in the dialect.
 func (h *head) sample(d *dialect, most int) (records []record, malformed record, err error) {
-	s := splitter{dialect: *d, text: endLine(bytes.Clone(h.body()))}
+	s := splitter{dialect: *d, text: endLine(bytes.Clone(h.body())), sampling: true}
+	defer func() { d.backslashes = d.backslashes || s.sawBackslashes }()
 	for s.more() && len(records) < most {
 		next := record{at: h.bodyAt + s.at, line: h.bodyLine + int64(s.lines)}
 		if next.fields, err = s.strings(); err != nil {

@@ -7,228 +7,137 @@ import (
 	"strings"
 
 	"github.com/kindred/kindred/connectors"
-	"github.com/kindred/kindred/schemas"
 )
 
-// A verdict says what a record is.
-type verdict int
-
-const (
-	isData verdict = iota
-	// likelyData is text that shows no sign either way.
-	likelyData
-	unclear
-	isHeader
-)
-
-// A judge tells headers from data.
-type judge struct {
-	request *connectors.Request
-	// wanted holds the columns that the settings give by name.
-	wanted []string
-}
-
-func newJudge(request *connectors.Request) judge {
-	j := judge{request: request}
-	for role, field := range request.Fields {
-		if _, err := strconv.Atoi(field.Column); err != nil && request.Names(schemas.Role(role)) {
-			j.wanted = append(j.wanted, field.Column)
+// takeHeader names the columns. It returns the header, if it is a record, and the
+// rows of data. first is the source's first table, or nil if this is it.
+func (t *table) takeHeader(request *connectors.Request, h *head, rows []record, first *table) (*record, []record, error) {
+	at, kind := 0, dataRow
+	if request.Header == nil || *request.Header {
+		if rows, t.printed = joinRule(rows); !t.printed {
+			at = countTitles(request, rows)
+		}
+		t.rowNames = nameRowNames(request, h, rows[at:])
+		if kind = headerRow; request.Header == nil && !t.printed && !t.rowNames && at == 0 {
+			kind = classifyLater(request, rows, first)
 		}
 	}
-	return j
+	t.measure(request, rows[at:])
+	comments := h.comments
+	if names := commentedHeader(request, comments, t); names != nil && (kind != headerRow || !hasKnownNames(request, rows[at].fields)) {
+		t.columns.Names, comments, at, kind = names, comments[:len(comments)-1], 0, dataRow
+	} else if kind != headerRow && first != nil && first.width == t.width {
+		t.columns = first.columns // The later pieces of a file that was split have no header.
+	}
+	for _, comment := range comments {
+		if request.Comment == "" && mayBeRow(comment.text, t, func(column int) bool { return holds(rows[at:], column, isNumber) }) {
+			return nil, nil, t.errorAt(comment.line, t.commentOrRow(comment.text))
+		}
+	}
+	if other := findSecondHeader(rows[at:], kind); other > 0 && request.Header == nil {
+		err := fmt.Errorf("this looks like a second header or a row of units; keep one table in the file, or set %s.header if it is a row", t.of)
+		return nil, nil, t.errorAt(rows[at+other].line, showRows(err, rows[at+other-1:]))
+	}
+	switch kind {
+	case doubtfulRow:
+		return nil, nil, t.errorAt(rows[0].line, showRows(fmt.Errorf("cannot tell whether this is a header or a row; set %s.header to true or false", t.of), rows))
+	case likelyDataRow:
+		t.note("Line %d was read as a row; if it is a header, set %s.header.", rows[0].line, t.of)
+		return nil, rows, nil
+	case dataRow:
+		return nil, rows, nil
+	case headerRow:
+	}
+	if at > 0 {
+		t.note("The lines above the header, on line %d, were skipped as a title.", rows[at].line)
+	}
+	header, rows := rows[at], rows[at+1:]
+	t.columns.Names = header.fields[:t.columns.Count]
+	// Numbers and lone letters may be ids or labels too.
+	if names := t.columns.Names; len(names) > 1 && !isDigits(names[0]) && (holds(rows, 0, isNumber) || count(names, isLetter) < len(names)) {
+		t.repeatedHeader = names
+	}
+	return &header, rows, nil
 }
 
-func (j judge) isWanted(field string) bool {
-	return slices.ContainsFunc(j.wanted, func(name string) bool { return strings.EqualFold(name, field) })
-}
-
-// knows reports whether fields hold the names that the settings ask for, or
-// enough of the usual ones.
-func (j judge) knows(fields []string) bool {
-	usual := count(fields, connectors.IsUsualName)
-	return slices.ContainsFunc(fields, j.isWanted) || usual >= min(2, len(fields)) && usual > 0
-}
-
-// weigh compares a record with those below it.
-func (j judge) weigh(first record, below []record) verdict {
-	fields := first.fields[:first.filled()]
-	// Files that were joined repeat their header, so a repeat alone proves little.
-	others := slices.DeleteFunc(slices.Clone(below), func(row record) bool { return slices.Equal(row.fields, first.fields) })
-	repeats := len(others) < len(below)
-	signs := compare(fields, others)
+// classifyLater is classify, with the help of the first file if this is a later one.
+func classifyLater(request *connectors.Request, rows []record, first *table) rowKind {
+	kind := classify(request, rows[0], rows[1:])
 	switch {
-	case slices.ContainsFunc(fields, j.isWanted) || j.isIndexed(fields, others):
-		return isHeader
-	case len(first.fields) == 1 && repeats:
-		return isData
-	case j.knows(fields) && (signs.aboveValues > 0 || !signs.alike):
-		if signs.aboveValues == 0 && signs.recurs && count(fields, isLetter) > 0 {
-			return unclear
+	case first == nil:
+	case first.columns.Names != nil:
+		if !slices.ContainsFunc(first.columns.Names, func(name string) bool { return !slices.Contains(rows[0].fields, name) }) {
+			return headerRow
 		}
-		return isHeader
-	case signs.aboveValues > 0 && (connectors.IsUsualName(fields[0]) || !signs.alike) && !signs.recurs:
-		return isHeader
-	case count(fields, isValue) > 0:
-		return isData
-	case signs.aboveValues > 0 && !compare(fields[:1], others).alike:
-		return unclear
-	case signs.alike || signs.recurs:
-		return isData
+	case kind == doubtfulRow:
+		return dataRow
+	case kind == headerRow && !hasKnownNames(request, rows[0].fields):
+		return doubtfulRow
 	}
-	return j.weighWords(fields, others, signs.aboveCodes, repeats)
+	return kind
 }
 
-// weighWords judges a record of words that neither recur nor stand above numbers.
-func (j judge) weighWords(fields []string, below []record, aboveCodes int, repeats bool) verdict {
-	named, ofNodes := count(fields, isNameLike), j.request.Of == connectors.OfNodes
-	echoed := 0
-	for column, field := range fields {
-		if isNameLike(field) && len(below) > 0 && every(below[:1], column, func(other string) bool { return startAlike(field, other) }) {
-			echoed++
+// countTitles returns the number of records above a header further down, or 0. A
+// title has another shape than the rows, or a word where they have numbers.
+func countTitles(request *connectors.Request, rows []record) int {
+	const mostTitles = 20
+	last := rows[len(rows)-1]
+	standsApart := func(at int) bool {
+		row := rows[at]
+		return len(row.fields) != len(last.fields) || count(row.fields[:min(2, len(row.fields))], isFilled) < 2 ||
+			at+1 < len(rows) && rows[at+1].line > row.endLine || strings.HasSuffix(row.fields[0], ":")
+	}
+	if hasKnownNames(request, rows[0].fields[:rows[0].filled()]) {
+		return 0
+	}
+	for at := 1; at < min(len(rows), mostTitles); at++ {
+		if title := rows[at-1].fields[0]; isNumber(title) || !standsApart(at-1) && !isNumber(last.fields[0]) {
+			break
+		}
+		row := rows[at]
+		isFirm := hasKnownNames(request, row.fields) || standsApart(at-1) && !standsApart(at)
+		if isFirm && row.filled() > 1 && len(row.fields) >= last.filled() && classify(request, row, rows[at+1:]) == headerRow {
+			return at
 		}
 	}
-	switch {
-	case aboveCodes > 1 || aboveCodes > 0 && (named > 0 || ofNodes && len(fields) > 1):
-		return isHeader
-	case len(fields) > 1 && echoed == 0 && (named == len(fields) || ofNodes && isNameLike(fields[0])):
-		return isHeader
-	case repeats:
-		return isData
-	case named > echoed || aboveCodes > 0 || j.standsOut(fields, below):
-		return unclear
-	}
-	return likelyData
+	return 0
 }
 
-// isIndexed reports whether a record is a header whose first column is the
-// unnamed index of pandas or R. The other names are words, or count from 0.
-func (j judge) isIndexed(fields []string, below []record) bool {
-	isIndex := isDigits
-	if j.request.Of == connectors.OfNodes {
-		isIndex = isFilled
+// nameRowNames gives an empty name to the column of row names that R's write.table
+// leaves out of its header, and reports whether there is one.
+func nameRowNames(request *connectors.Request, h *head, rows []record) bool {
+	header, width := &rows[0], len(rows[0].fields)+1
+	for i, row := range rows[1:] {
+		isQuoted := h.text[header.at] == '"' && h.text[row.at] == '"'
+		isCounted := row.fields[0] == strconv.Itoa(i+1) && (width > 2 || hasKnownNames(request, header.fields))
+		if len(row.fields) != width || row.fields[width-1] == "" || !isQuoted && !isCounted {
+			return false
+		}
 	}
-	return len(fields) > 1 && fields[0] == "" && (fields[1] == "0" || !isValue(fields[1])) && len(below) > 0 && every(below, 0, isIndex)
-}
-
-// standsOut reports whether a record of words, none of which comes again, is
-// unlike the data below it.
-func (j judge) standsOut(fields []string, below []record) bool {
-	if j.request.Of == connectors.OfNodes {
-		return mostlyRecur(below, len(fields)-1)
-	}
-	if len(fields) < 2 {
+	if len(rows) == 1 || slices.ContainsFunc(header.fields, isNumber) || len(distinct(rows[1:], 0)) < len(rows)-1 {
 		return false
 	}
-	pairs := func(row record) bool { return len(row.fields) > 1 && areTwins(row.fields[0], row.fields[1]) }
-	return mostlyRecur(below, 0, 1) || areTwins(fields[0], fields[1]) && len(below) > 0 && count(below, pairs)*2 < len(below)
+	header.fields = append([]string{""}, header.fields...)
+	return true
 }
 
-// mostTitles is how far down a header is looked for.
-const mostTitles = 20
-
-// findHeader returns the place among rows of the header, or else of the first
-// row of data, and which of them it is. Any rows above are titles. An error is
-// of the row at that place.
-func (j judge) findHeader(rows []record) (int, verdict, error) {
-	given := j.request.Header
-	if given != nil && !*given {
-		return 0, isData, nil
-	}
-	for at := 1; at < min(len(rows), mostTitles) && isTitle(rows[at-1], rows[at:]); at++ {
-		if !isTitle(rows[at], rows[at+1:]) || j.knows(rows[at].fields) || headsNumbers(rows[at-1], rows[at], rows[at+1:]) {
-			if j.isRecognisable(rows[at], rows[at+1:]) && !j.knows(rows[0].fields[:rows[0].filled()]) {
-				return at, isHeader, nil
+// findSecondHeader returns the place of a later record that is a header unlike the
+// first, or of words between a header and its numbers; 0 if there is none.
+func findSecondHeader(rows []record, first rowKind) int {
+	isPlainName := func(field string) bool { return connectors.IsUsualName(field) && !isLetter(field) }
+	for at := 1; at < len(rows); at++ {
+		fields := rows[at].fields
+		if len(fields) < 2 || slices.ContainsFunc(fields, isNumber) || slices.ContainsFunc(rows[0].fields, func(name string) bool { return name != "" && strings.EqualFold(name, fields[0]) }) {
+			continue
+		}
+		if isPlainName(fields[0]) && isPlainName(fields[1]) && fields[0] != fields[1] && !isCode(fields[0]) {
+			return at
+		}
+		if at == 1 && first == headerRow && !isLetter(fields[0]) {
+			if found := contrastWith(fields, rows[2:]); found.aboveNumbers == count(fields, isFilled) {
+				return at
 			}
 		}
 	}
-	if given != nil {
-		return 0, isHeader, nil
-	}
-	found := j.weigh(rows[0], rows[1:])
-	switch second := min(1, len(rows)-1); {
-	case found == unclear:
-		return 0, found, j.unclearError(rows[0])
-	case second == 1 && j.isSecondHeader(rows[0], rows[1], rows[2:]):
-		return 1, found, rowError("", rows[1], " looks like a second header or a row of units; keep one header, or set "+j.request.Of+".header if this is a row")
-	}
-	return 0, found, nil
-}
-
-func (j judge) unclearError(row record) error {
-	return rowError("cannot tell whether ", row, " is a header or a row; set "+j.request.Of+".header to true or false")
-}
-
-// rowError quotes a row between two parts of a message.
-func rowError(before string, row record, after string) error {
-	quoted := fmt.Sprintf("%.80q", strings.Join(row.fields, ", "))
-	return schemas.Quoting(quoted, fmt.Errorf("%s%s%s", before, quoted, after))
-}
-
-// reconsider holds the verdict on a later file's first record against the first
-// file, which may show what a short one cannot.
-func (j judge) reconsider(row record, found verdict, first *table) (verdict, error) {
-	names := first.columns.Names
-	switch {
-	case j.request.Header != nil:
-	case names != nil && count(names, func(name string) bool { return slices.Contains(row.fields, name) }) == len(names):
-		return isHeader, nil
-	case names == nil && found == unclear:
-		return isData, nil
-	case found == unclear, names == nil && found == isHeader && !j.knows(row.fields):
-		return unclear, j.unclearError(row)
-	}
-	return found, nil
-}
-
-// isRecognisable reports whether a record is a header, and as wide as its data.
-func (j judge) isRecognisable(header record, below []record) bool {
-	return j.weigh(header, below) == isHeader && (len(below) == 0 || below[0].filled() <= len(header.fields)) && header.filled() > 1
-}
-
-// isTitle reports whether a record cannot be data like the last of those below
-// it: it has the shape of a title, or a word where they have numbers.
-func isTitle(row record, below []record) bool {
-	if len(below) == 0 || isNumber(row.fields[0]) {
-		return false
-	}
-	return hasTitleShape(row, below) || isNumber(below[len(below)-1].fields[0])
-}
-
-// hasTitleShape reports whether a record is narrower or wider than the last of
-// those below it, is set apart from them, or starts with a caption.
-func hasTitleShape(row record, below []record) bool {
-	return len(row.fields) != len(below[len(below)-1].fields) || count(row.fields[:min(2, len(row.fields))], isFilled) < 2 ||
-		below[0].line > row.endLine || strings.HasSuffix(row.fields[0], ":")
-}
-
-// headsNumbers reports whether a record stands between a title and numeric ids,
-// where it is no further title, whatever its names.
-func headsNumbers(above, row record, below []record) bool {
-	return len(below) > 0 && isNumber(below[0].fields[0]) && !hasTitleShape(row, below) &&
-		hasTitleShape(above, []record{row, below[len(below)-1]})
-}
-
-func (j judge) isSecondHeader(first, second record, below []record) bool {
-	if len(second.fields) > 1 && second.fields[0]+second.fields[1] == "" {
-		return count(second.fields, isValue) == 0
-	}
-	if slices.EqualFunc(first.fields, second.fields, strings.EqualFold) || len(below) == 0 {
-		return false
-	}
-	fields := second.fields[:second.filled()]
-	signs := compare(fields, below)
-	contrast := signs.aboveValues+signs.aboveCodes > 0
-	if signs.alike || signs.recurs || count(fields, isLetter) > 0 && !contrast {
-		return false
-	}
-	return j.knows(fields) || contrast && count(fields, isUnit) > 0
-}
-
-func count[T any](items []T, passes func(T) bool) (n int) {
-	for _, item := range items {
-		if passes(item) {
-			n++
-		}
-	}
-	return n
+	return 0
 }

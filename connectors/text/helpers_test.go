@@ -83,6 +83,8 @@ func requestFor(from, settings string) connectors.Request {
 			request.Format = config.Format(value)
 		case "time_format":
 			request.Times.Format = value
+		case "directed":
+			request.Directed = new(value == "true")
 		case "skip_times":
 			request.SkipTimes = true
 		}

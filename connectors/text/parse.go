@@ -79,12 +79,13 @@ func (p *parser) parse(table *table, cut chunk, room int64) error {
 
 // plan lists the steps for a table's records.
 func (p *parser) plan(table *table) {
-	p.table, p.screen, p.steps = table, *newScreen(table.repeatedHeader), make([]step, table.width)
+	p.table, p.screen, p.steps = table, *newScreen(table), make([]step, table.width)
 	for column := range p.steps {
 		p.steps[column] = step{next: &p.steps[(column+1)%table.width], cells: &p.unread, end: table.dialect.delimiter}
 	}
 	p.steps[0].isFirst, p.steps[table.width-1].end = true, '\n'
 	p.roles = p.request.Decoded(table.layout)
+	clear(p.batch.Columns)
 	for _, role := range p.roles {
 		if role != schemas.ID || !table.numbered {
 			step := &p.steps[table.layout[role]]
@@ -120,10 +121,11 @@ func (p *parser) readRows() (fault error) {
 
 // otherRow reads a record of any kind into the cells, if it is a row.
 func (p *parser) otherRow(row int) (isRow bool, err error) {
+	start, startLine := p.at, p.lines
 	if err := p.record(); err != nil {
 		return false, err
 	}
-	if isRow, err := p.vet(p.fields); !isRow {
+	if isRow, err := p.checkRecord(p.text[start:p.at], p.lines-startLine); !isRow {
 		return false, err
 	}
 	for column, step := range p.steps[:p.table.columns.Count] {
@@ -169,7 +171,7 @@ func (p *parser) finishColumn(role schemas.Role, column *schemas.Column) (good i
 		return table.checkEdgeTypes(column)
 	case role == schemas.ID && table.numbered:
 		for row := range column.Cells {
-			column.Cells[row] = schemas.Cell(p.batch.Origin.Position(row) - table.firstLine + 1)
+			column.Cells[row] = schemas.Cell(p.batch.Origin.Position(row) - table.firstLine + table.firstID)
 		}
 		return good, nil
 	}
@@ -182,8 +184,8 @@ func (p *parser) finishColumn(role schemas.Role, column *schemas.Column) (good i
 	isID := kind == schemas.IDs
 	if !schemas.AllNumbers(column.Cells) {
 		check(mendCells(column, isID))
-		if isID && table.numeric[role] {
-			check(refuseMissing(column))
+		if isID {
+			check(refuseMissing(column, table.numeric[role], table.codes[role]))
 		}
 	}
 	if isID && table.size != nil {

@@ -2,33 +2,34 @@ package text
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
-// Tables that psql, sqlcmd and Markdown print have a rule under the header, and
-// may end in a count of their rows.
+// Tables that SQL consoles and Markdown print have a rule under the header, maybe
+// a frame, and often a count of their rows at the end.
 var (
-	rule     = regexp.MustCompile(`^[-+: ]*--[-+: ]*$`)
+	rule     = regexp.MustCompile(`^[-+:| ]*--[-+:| ]*$`)
 	dashes   = regexp.MustCompile(`--+`)
-	rowCount = regexp.MustCompile(`^\(\d+ rows?( affected)?\)$`)
+	rowCount = regexp.MustCompile(`^(\(\d+ rows?( affected)?\)|\d+ rows? (selected|in set)\b.*)$`)
 )
 
-// joinRule makes a rule under the first record part of that record, and leaves
-// out a count at the end.
-func joinRule(rows []record) (joined []record, ruled bool) {
-	if last := len(rows) - 1; last > 0 && rowCount.MatchString(rows[last].fields[0]) {
-		rows = rows[:last]
-	}
-	if len(rows) < 2 || !underlinesColumns(rows[1], rows[0]) {
-		return rows, false
-	}
-	header := rows[0]
-	header.end, header.endLine = rows[1].end, rows[1].endLine
-	return append([]record{header}, rows[2:]...), true
+// isPrintedFrame matches a line of a printed table that is no row.
+func isPrintedFrame(line string) bool {
+	return rowCount.MatchString(line) || strings.HasPrefix(line, "+--") && rule.MatchString(line)
 }
 
-// underlinesColumns tells a rule with a stretch for each name from a title's underline.
-func underlinesColumns(row, header record) bool {
-	line := strings.Join(row.fields, " ")
-	return rule.MatchString(line) && len(dashes.FindAllString(line, -1)) >= max(2, count(header.fields, isFilled))
+// joinRule makes a rule under the first record part of that record, and leaves out
+// any frame and count. A rule needs a stretch for each name, unlike a title's underline.
+func joinRule(rows []record) (joined []record, ruled bool) {
+	line := func(row record) string { return strings.Join(row.fields, " ") }
+	isFrame := func(row record) bool { return isPrintedFrame(line(row)) }
+	if len(rows) > 1 && isFrame(rows[0]) {
+		rows = rows[1:]
+	}
+	header, rest := rows[0], rows[1:]
+	if len(rest) > 0 && rule.MatchString(line(rest[0])) && len(dashes.FindAllString(line(rest[0]), -1)) >= max(2, count(header.fields, isFilled)) {
+		header.end, header.endLine, rest, ruled = rest[0].end, rest[0].endLine, rest[1:], true
+	}
+	return append([]record{header}, slices.DeleteFunc(rest, isFrame)...), ruled
 }

@@ -37,7 +37,7 @@ func TestAgreesWithEncodingCSV(t *testing.T) {
 			end := rapid.SampledFrom([]string{"\n", "\r\n", "\n\n"}).Draw(t, "line end")
 			input.WriteString(drawField(t) + "," + drawField(t) + "," + drawField(t) + end)
 		}
-		got := readText("src,other,dst\n"+input.String(), "delimiter=, header=true", drawPace(t))
+		got := readText("src,other,dst\n"+input.String(), "format=csv delimiter=, header=true", drawPace(t))
 		if got.err != nil {
 			t.Fatal(got.err)
 		}
@@ -86,7 +86,7 @@ func TestAnyPaceGivesTheSameRowsOrError(t *testing.T) {
 // whatever record it accepts.
 func checkPlainRow(t interface{ Fatalf(string, ...any) }, text string, delimiter byte) {
 	request := requestFor("-", "")
-	table := &table{dialect: dialectOf(&request, delimiter), width: 2, repeatedHeader: []string{"src", "dst"}}
+	table := &table{dialect: dialectOf(&request, delimiter), width: 2, numeric: make([]bool, schemas.UsualRoles), repeatedHeader: []string{"src", "dst"}}
 	table.columns.Count = 2
 	table.layout, _, _ = request.Choose("", table.columns)
 	plain, other := newParser(&request, 0, nil, nil), newParser(&request, 0, nil, nil)
@@ -126,7 +126,7 @@ func FuzzPlainRows(f *testing.F) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, c := range slices.Concat(delimiterCases, rowCases, idCases, commentCases, headerCases, labelListCases, matrixCases) {
+	for _, c := range slices.Concat(delimiterCases, rowCases, idCases, commentCases, headerCases, labelListCases, matrixCases, positionCases, firstRowCases, toolCases, lostRowCases) {
 		f.Add(c.text(), strings.Contains(c.settings, "nodes"), uint8(3))
 	}
 	f.Fuzz(func(t *testing.T, input string, nodes bool, chunkSize uint8) {

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/location"
@@ -44,6 +47,8 @@ func openAtPace(ctx context.Context, request connectors.Request, listing locatio
 		s.first, err = s.openPart(ctx, part)
 		if err != nil && ctx.Err() != nil {
 			return nil, context.Cause(ctx)
+		} else if err != nil && slices.ContainsFunc(s.files[part+1:], isHeaderFile) {
+			return nil, fmt.Errorf("%w\nA separate header file must have a name that sorts first", err)
 		} else if err != nil {
 			return nil, blameDamage(ctx, s.files[part], err)
 		}
@@ -55,10 +60,14 @@ func openAtPace(ctx context.Context, request connectors.Request, listing locatio
 	return s, nil
 }
 
+func isHeaderFile(file location.File) bool {
+	return strings.Contains(strings.ToLower(filepath.Base(file.Path)), "header")
+}
+
 // describe takes the source's form from its first file.
 func (s *source) describe() {
 	s.info.Report, s.info.Layout, s.info.Bipartite = s.first.report, s.first.layout, s.first.bipartite
-	s.info.Direction = s.first.direction
+	s.info.Direction, s.info.Dates, s.info.Untyped = s.first.direction, s.first.dates, true
 	if len(s.files) > 1 {
 		s.info.Report.Name = s.request.From
 		s.info.Report.Format = fmt.Sprintf("%d files, %s", len(s.files), s.info.Report.Format)

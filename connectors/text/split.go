@@ -25,7 +25,11 @@ type dialect struct {
 	multiline bool
 	// spacedComments is set if a comment needs a space after its mark.
 	spacedComments bool
-	class          [256]byteClass
+	// backslashes is set if a backslash escapes a quote within quotes.
+	backslashes bool
+	// dictionaries is set if a field that starts with { runs to the line's end.
+	dictionaries bool
+	class        [256]byteClass
 }
 
 // newDialect returns a dialect in which the marks start comment lines.
@@ -70,6 +74,8 @@ type splitter struct {
 	lines int
 	// fields are those of the last record.
 	fields []span
+	// sampling is set for a file's head, where sawBackslashes can still change the dialect.
+	sampling, sawBackslashes bool
 }
 
 // mostFields keeps a line of bare delimiters from taking many times its size.
@@ -102,9 +108,12 @@ func (s *splitter) record() (err error) {
 	default:
 		for {
 			var field span
-			if text[at] == '"' {
+			switch {
+			case text[at] == '"':
 				field, at, err = s.quoted(at)
-			} else {
+			case text[at] == '{' && s.dictionaries:
+				field, at, err = s.unquoted(at, at+bytes.IndexByte(text[at:], '\n'))
+			default:
 				field, at, err = s.unquoted(at, at)
 			}
 			if err != nil {
@@ -144,62 +153,4 @@ func (s *splitter) unquoted(from, at int) (span, int, error) {
 		to--
 	}
 	return span{uint32(from), uint32(to)}, at, nil
-}
-
-// quoted reads the field whose opening quote is at the given place. It returns
-// the place of the delimiter or line end.
-func (s *splitter) quoted(opening int) (span, int, error) {
-	text, closing, doubled := s.text, opening, false
-	for {
-		closing = unchecked(text).seek(closing+1, '"')
-		if c := text[closing]; c == '"' {
-			if text[closing+1] != '"' {
-				break
-			}
-			closing, doubled = closing+1, true
-		} else if err := s.passControl(closing); err != nil {
-			return span{}, 0, err
-		}
-	}
-	end := closing + 1
-	for s.class[text[end]]&(pads|delimits) == pads {
-		end++
-	}
-	if !s.is(text[end], delimits) {
-		// Many programs write tab-separated text without a thought for quotes.
-		if s.delimiter == '\t' && !bytes.ContainsAny(text[opening:closing], "\t\n") {
-			return s.unquoted(opening, end)
-		}
-		return span{}, 0, errAfterQuote
-	}
-	if doubled {
-		closing = opening + 1 + undouble(text[opening+1:closing])
-	}
-	return span{uint32(opening + 1), uint32(closing)}, end, nil
-}
-
-// undouble drops the second of each pair of quotes, and returns the new length.
-func undouble(inner []byte) (length int) {
-	for at := 0; at < len(inner); at, length = at+1, length+1 {
-		if inner[length] = inner[at]; inner[at] == '"' {
-			at++
-		}
-	}
-	return length
-}
-
-// passControl accounts for a control character within quotes.
-func (s *splitter) passControl(at int) error {
-	switch c := s.text[at]; {
-	case c == 0:
-		return errNul
-	case c != '\n':
-		return nil
-	case !s.multiline:
-		return errQuotedLineEnd
-	case at == len(s.text)-1:
-		return errUnclosedQuote
-	}
-	s.lines++
-	return nil
 }

@@ -1,0 +1,43 @@
+package text
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// foreignFormats are files that get mistaken for tables, by how they start.
+var foreignFormats = []struct {
+	starts []string
+	advice string
+}{
+	{[]string{zipMagic}, "a zip archive or .xlsx workbook, which cannot be read from a pipe or another archive"},
+	{[]string{"\xd0\xcf\x11\xe0"}, "an .xls workbook; save the sheet as CSV UTF-8"},
+	{[]string{"PAR1\x15"}, "Parquet, which must be a file of its own, not piped, compressed or among text files"},
+	{[]string{"\xfd7zXZ", "7z\xbc\xaf", "Rar!\x1a", "\x04\x22\x4d\x18"}, "compressed, but not by gzip, zstd, bzip2 or zip; unpack it first"},
+	{[]string{"SQLite format 3\x00"}, "an SQLite database; export the table as CSV"},
+	{[]string{"%PDF-"}, "a PDF document"},
+	{[]string{`{"`, `[{`, `[[`, `["`, "{\n", "[\n", "{\r", "[\r"}, "JSON; convert it to CSV or Parquet"},
+	{[]string{"*Vertices", "*vertices", "*VERTICES", "*Network", "*network"}, "a Pajek file, which is not read; save the graph as GraphML, GML or CSV"},
+	{[]string{"nodedef>", "*Nodes", "*node data", "*Node data", "DL n=", "dl n=", "DL N=", "dl N="}, "a graph in sections (GDF, NWB, VNA or DL), which is not read; save it as GraphML, GML or CSV"},
+	{[]string{"┌", "╭"}, "a table that a console printed in a box; export it as CSV"},
+	{[]string{"<?xml", "<!DOCTYPE", "<!doctype", "<html", "<graphml", "<gexf"}, "XML or a web page; convert it to CSV or Parquet"},
+	{[]string{"version https://git-lfs"}, "a Git LFS pointer; fetch the file itself with git lfs pull"},
+}
+
+func refuseForeign(text []byte) error {
+	for _, format := range foreignFormats {
+		if slices.ContainsFunc(format.starts, func(start string) bool { return bytes.HasPrefix(text, []byte(start)) }) {
+			return fmt.Errorf("this is %s", format.advice)
+		}
+	}
+	const tarMagicAt, binaryWithin = 257, 512
+	if len(text) > tarMagicAt && text[tarMagicAt-1] == 0 && bytes.HasPrefix(text[tarMagicAt:], []byte("ustar")) {
+		return errors.New("this is a tar archive; unpack it first")
+	}
+	if bytes.IndexByte(text[:min(len(text), binaryWithin)], 0) >= 0 {
+		return errors.New("this is not text: it holds NUL bytes, as a binary file does, or UTF-16 without a byte-order mark; save it as UTF-8")
+	}
+	return nil
+}

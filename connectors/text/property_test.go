@@ -37,7 +37,7 @@ func TestAgreesWithEncodingCSV(t *testing.T) {
 			end := rapid.SampledFrom([]string{"\n", "\r\n", "\n\n"}).Draw(t, "line end")
 			input.WriteString(drawField(t) + "," + drawField(t) + "," + drawField(t) + end)
 		}
-		got := readText("src,other,dst\n"+input.String(), "format=csv delimiter=, header=true", drawPace(t))
+		got := readText("src,other,dst\n"+input.String(), "format=csv delimiter=, header=true target=dst", drawPace(t))
 		if got.err != nil {
 			t.Fatal(got.err)
 		}

@@ -85,7 +85,9 @@ func (d *Document) set(assignment string) error {
 func (d *Document) setTyped(name, text, origin string) error {
 	node, err := parseYAML(text)
 	scalar := err == nil && node.Kind == yaml.ScalarNode
-	quoted := scalar && node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && text[0] == text[len(text)-1]
+	// Only within a list does the parser mind what follows a quote, as in 'a' <> 'b'.
+	_, trailing := parseYAML("[" + text + "]")
+	quoted := scalar && trailing == nil && node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && text[0] == text[len(text)-1]
 	switch keys := keysUnder(name); {
 	case len(keys) == 0:
 		return fmt.Errorf("%s: %w", origin, unknownKey(name))

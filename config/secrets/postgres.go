@@ -38,7 +38,8 @@ var hostAndDatabase = regexp.MustCompile(`^((\[[^\]]*\]|[^:/,@]*)(:(\d|\$\{\w+\}
 func Ambiguous(url string) bool {
 	credentials, rest := splitURL(strings.TrimPrefix(url, scheme.FindString(url)))
 	base, query, _ := strings.Cut(rest, "?")
-	if !hostAndDatabase.MatchString(base) || strings.Contains(strings.ToLower(unescape(credentials+base)), "password=") {
+	misplaced := strings.Contains(credentials+base, "=") && strings.Contains(strings.ToLower(unescape(credentials+base)), "password=")
+	if misplaced || !hostAndDatabase.MatchString(base) {
 		return true
 	}
 	afterPassword := false

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -32,20 +33,31 @@ func ConnConfig(url string) (*pgx.ConnConfig, error) {
 	if !config.IsPostgres(url) {
 		return nil, errors.New("a Postgres URL must start with postgres:// or postgresql://")
 	}
-	settings, err := pgx.ParseConfig(url)
-	if err != nil {
-		return nil, invalidURL(parseFailure(err))
-	}
 	if secrets.Ambiguous(url) {
 		return nil, invalidURL("its parts cannot be told apart")
 	}
 	secrets.AddFrom(url)
+	settings, err := pgx.ParseConfig(url)
+	if err != nil {
+		return nil, invalidURL(parseFailure(err))
+	}
+	given, err := takeParameters(&settings.Config)
+	if err != nil {
+		return nil, err
+	}
+	if addresses := given["hostaddr"]; addresses != "" && (filepath.IsAbs(settings.Host) || settings.Host == "localhost" && strings.Contains(addresses, ",")) {
+		// No host was named, so pgx chose this machine. The addresses stand in for names.
+		separator := "?"
+		if strings.Contains(url, "?") {
+			separator = "&"
+		}
+		return ConnConfig(url + separator + "hostaddr=&host=" + addresses)
+	}
 	settings.DefaultQueryExecMode = pgx.QueryExecModeExec
 	settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, connectTimeout)
-	settings.RuntimeParams["application_name"] = cmp.Or(settings.RuntimeParams["application_name"], "kindred")
 	settings.RuntimeParams["client_encoding"] = "UTF8"
 	settings.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler { return canceller{conn} }
-	return settings, nil
+	return settings, given.apply(&settings.Config)
 }
 
 // canceller cancels a query on the server when its context ends. Unlike pgx's

@@ -5,53 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/schemas"
 )
-
-const (
-	maxAttempts = 4
-	firstPause  = 500 * time.Millisecond
-)
-
-// Retry calls attempt until it succeeds, at most four times, for as long as it
-// fails on a Postgres source for a reason that may pass. Any other error is
-// returned as it is. Each attempt must start from nothing, with new snapshots.
-func Retry(ctx context.Context, attempt func() error) error {
-	for count, pause := 1, firstPause; ; count, pause = count+1, 2*pause {
-		err := attempt()
-		if _, transient := errors.AsType[transientError](err); !transient {
-			return err
-		}
-		if count == maxAttempts {
-			return fmt.Errorf("gave up after %d attempts: %w", count, err)
-		}
-		slog.WarnContext(ctx, "reading from Postgres failed; starting again", "attempt", count, "pause", pause.String(), "error", config.Redact(err.Error()))
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return fmt.Errorf("%w, after: %w", ctx.Err(), err)
-		}
-	}
-}
-
-// transientError marks a failure that a new attempt may not meet.
-type transientError struct{ error }
-
-func (e transientError) Unwrap() error { return e.error }
 
 // The SQLSTATEs that matter here.
 const (
 	connectionClass       = "08"
 	dataClass             = "22"
+	transactionTimeout    = "25P04"
 	serializationFailure  = "40001"
 	deadlockDetected      = "40P01"
 	insufficientPrivilege = "42501"
@@ -63,10 +30,7 @@ const (
 	cannotConnectNow      = "57P03"
 )
 
-var transientStates = []string{
-	serializationFailure, deadlockDetected, tooManyConnections, lockNotAvailable,
-	adminShutdown, crashShutdown, cannotConnectNow,
-}
+var conflictStates = []string{serializationFailure, deadlockDetected, lockNotAvailable}
 
 const conflictCure = "turn on hot_standby_feedback on the replica, or raise its max_standby_streaming_delay and max_standby_archive_delay"
 
@@ -85,7 +49,7 @@ func (s *snapshot) explain(ctx context.Context, err error) error {
 		if cure := s.cure(refusal); cure != "" {
 			err = fmt.Errorf("%w; %s", err, cure)
 		}
-		if !strings.HasPrefix(refusal.Code, connectionClass) && !slices.Contains(transientStates, refusal.Code) {
+		if !serverAway(refusal) && !slices.Contains(conflictStates, refusal.Code) {
 			return err
 		}
 	case s.conn == nil && !unreachable(err), s.conn != nil && !s.conn.IsClosed():
@@ -105,6 +69,8 @@ func (s *snapshot) cure(refusal *pgconn.PgError) string {
 		return conflictCure
 	case refusal.Code == queryCanceled:
 		return "if statement_timeout is too short for the read, raise it for this role with ALTER ROLE"
+	case refusal.Code == transactionTimeout:
+		return "transaction_timeout must cover the read of edges and nodes together; raise it for this role with ALTER ROLE"
 	case refusal.Code == insufficientPrivilege && s.conn != nil:
 		return "the role needs USAGE on the schema and SELECT on the columns that are read"
 	}

@@ -7,8 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
-	"strconv"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgproto3"
@@ -57,32 +56,33 @@ func (s *Snapshots) Close() error {
 
 // of returns the snapshot for a URL, starting it if need be.
 func (s *Snapshots) of(ctx context.Context, url string) (*snapshot, error) {
+	if i := slices.IndexFunc(s.open, func(earlier *snapshot) bool { return earlier.url == url }); i >= 0 {
+		return s.open[i], nil
+	}
 	settings, err := ConnConfig(url)
 	if err != nil {
 		return nil, err
 	}
-	address := net.JoinHostPort(settings.Host, strconv.Itoa(int(settings.Port)))
-	next := &snapshot{url: url, database: fmt.Sprintf("database %s at %s", cmp.Or(settings.Database, settings.User), address)}
+	settings.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
+		return pgproto3.NewFrontend(bufio.NewReaderSize(r, readSize), w)
+	}
+	next := &snapshot{url: url}
+	if next.conn, err = pgx.ConnectConfig(ctx, settings); err != nil {
+		return nil, next.explain(ctx, err)
+	}
+	servers := Servers(&settings.Config)
+	if len(servers) > 1 {
+		servers[0] = next.conn.PgConn().Conn().RemoteAddr().String()
+	}
+	next.database = fmt.Sprintf("database %s at %s", cmp.Or(settings.Database, settings.User), servers[0])
 
 	// Another URL for the same database may mean another role, so it gets its
 	// own connection, which adopts the first one's snapshot.
 	var exported string
-	for _, earlier := range s.open {
-		if earlier.url == url {
-			return earlier, nil
+	if i := slices.IndexFunc(s.open, func(earlier *snapshot) bool { return earlier.database == next.database }); i >= 0 {
+		if err := s.open[i].conn.QueryRow(ctx, "select pg_export_snapshot()").Scan(&exported); err != nil {
+			return nil, errors.Join(s.open[i].explain(ctx, err), next.close())
 		}
-		if earlier.database == next.database {
-			if err := earlier.conn.QueryRow(ctx, "select pg_export_snapshot()").Scan(&exported); err != nil {
-				return nil, earlier.explain(ctx, err)
-			}
-		}
-	}
-
-	settings.BuildFrontend = func(r io.Reader, w io.Writer) *pgproto3.Frontend {
-		return pgproto3.NewFrontend(bufio.NewReaderSize(r, readSize), w)
-	}
-	if next.conn, err = pgx.ConnectConfig(ctx, settings); err != nil {
-		return nil, next.explain(ctx, err)
 	}
 	if err := next.begin(ctx, exported); err != nil {
 		return nil, errors.Join(next.explain(ctx, err), next.close())

@@ -188,6 +188,12 @@ func TestReadsThatAreCutOff(t *testing.T) {
 		_, err := load(t.Context(), edgeQuery(asRole(url, "hasty"), "select 1, 2 from pg_sleep(600)"))
 		wantRetried(t, err, false, "statement_timeout")
 	})
+	t.Run("transaction_timeout is explained", func(t *testing.T) {
+		// Servers before 17 lack the setting, but can send its code.
+		pgtest.Exec(t, url, `create function late() returns int language plpgsql as $$begin raise sqlstate '25P04'; end$$`)
+		_, err := load(t.Context(), edgeQuery(url, "select 1, late()"))
+		wantRetried(t, err, false, "transaction_timeout must cover")
+	})
 	t.Run("waiting for another source is no idleness", func(t *testing.T) {
 		source := open(t, newSnapshots(t), edgeTable(asRole(url, "restless"), "follows"))
 		time.Sleep(200 * time.Millisecond)

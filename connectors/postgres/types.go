@@ -74,6 +74,10 @@ func (s *snapshot) encode(ctx context.Context, column column, asked connectors.F
 		}
 	}
 	spelling := column.sql + "::text"
+	if column.typeOID == pgtype.InetOID {
+		// A cast would add /32, which no export of the column has.
+		spelling = "abbrev(" + column.sql + ")"
+	}
 	if column.typeOID == pgtype.NumericOID {
 		if asked.Kind == schemas.Labels {
 			return asDecimalLabel, spelling, nil

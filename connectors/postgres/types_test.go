@@ -40,6 +40,7 @@ func TestTypes(t *testing.T) {
 			"'007'": "007", "'7'::varchar(9)": "7", "'NO'::char(5)": "NO", "'Ann'::citext": "Ann", "'x'::name": "x", `'y'::"char"`: "y",
 			`E' a\tb\\ 日本'`: " a\tb\\ 日本", "''": "", "null::int": "", "null": "",
 			"'A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11'::uuid": "a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11",
+			"'10.0.0.1'::inet": "10.0.0.1", "'10.0.0.1/8'::inet": "10.0.0.1/8", "'2001:db8::1'::inet": "2001:db8::1", "'10.1/16'::cidr": "10.1.0.0/16",
 			"true": "true", "false": "false", "'très triste'::mood": "très triste", "'glad'::feeling": "glad", `'\x00ff'::bytea`: `\x00ff`,
 		} {
 			wantRows(t, id(value), want+",1")

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -37,8 +38,12 @@ func newPostgres(results config.Results) (dialect, error) {
 }
 
 func (d postgresDialect) name() string {
-	return fmt.Sprintf("Postgres schema %s of database %q at %s:%d",
-		d.quotedSchema(), cmp.Or(d.settings.Database, d.settings.User), d.settings.Host, d.settings.Port)
+	return fmt.Sprintf("Postgres schema %s of database %q at %s",
+		d.quotedSchema(), cmp.Or(d.settings.Database, d.settings.User), strings.Join(postgres.Servers(&d.settings.Config), " or "))
+}
+
+func (postgresDialect) retry(ctx context.Context, attempt func() error) error {
+	return postgres.RetryWrite(ctx, attempt)
 }
 
 func (d postgresDialect) quotedSchema() string { return pgx.Identifier{d.schema}.Sanitize() }
@@ -59,16 +64,20 @@ func (d postgresDialect) probe(ctx context.Context, db *sql.DB) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
+	var encoding string
 	var readOnly, allowed bool
 	err = tx.QueryRowContext(ctx, `
-		select current_setting('transaction_read_only')::boolean, coalesce(
+		select current_setting('server_encoding'), current_setting('transaction_read_only')::boolean, coalesce(
 			(select has_table_privilege(c.oid, 'insert') from pg_catalog.pg_class c
 				join pg_catalog.pg_namespace n on n.oid = c.relnamespace where nspname = $1::name and relname = 'runs'),
 			(select has_schema_privilege(oid, 'create') from pg_catalog.pg_namespace where nspname = $1::name),
-			has_database_privilege(current_database(), 'create'))`, d.schema).Scan(&readOnly, &allowed)
+			has_database_privilege(current_database(), 'create'))`, d.schema).Scan(&encoding, &readOnly, &allowed)
 	switch {
 	case err != nil:
 		return err
+	case encoding != "UTF8" && encoding != "SQL_ASCII":
+		return fmt.Errorf("its encoding is %s, which cannot hold every label and reason; "+
+			"use a database made with: create database NAME encoding 'UTF8' template template0", encoding)
 	case readOnly:
 		return errors.New("it is read-only; " + usePrimary)
 	case !allowed:
@@ -175,6 +184,8 @@ func (d postgresDialect) advice(err error) string {
 		return d.rightsAdvice()
 	case "25006": // read_only_sql_transaction
 		return usePrimary
+	case "25P04": // transaction_timeout
+		return "raise transaction_timeout for this role with ALTER ROLE"
 	case "53100": // disk_full
 		return "the server's disk is full; earlier runs are intact, so free some space and run again"
 	case "42P07": // duplicate_table

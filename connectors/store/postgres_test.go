@@ -15,6 +15,7 @@ func testPostgresOnly(t *testing.T, server *pgtest.Server) {
 	t.Run("rights", func(t *testing.T) { testRights(t, place(t)) })
 	t.Run("schema names", func(t *testing.T) { testSchemaNames(t, place(t)) })
 	t.Run("lost connection", func(t *testing.T) { testLostConnection(t, place(t)) })
+	t.Run("narrow encoding", func(t *testing.T) { testNarrowEncoding(t, server) })
 	t.Run("read-only", func(t *testing.T) { testReadOnlyServer(t, place(t)) })
 	t.Run("odd server settings", func(t *testing.T) {
 		results := place(t)
@@ -104,16 +105,28 @@ func testLostConnection(t *testing.T, results config.Results) {
 	record := night("b", 2)
 	must(t, s.Begin(t.Context(), &night("b", 2).Run))
 
-	sound := s.dialect
-	s.dialect = interrupter{sound, cut}
-	wantError(t, s.Finish(t.Context(), schemas.Set{record}, always), "writing tuning_degrees")
-	reader := newConsumer(t, results)
-	wantViewsToShow(t, reader, first)
-	reader.want(`select distinct run_id from tuning_pairs`, "a")
+	attempts := 0
+	s.dialect = interrupter{s.dialect, func(*transaction) {
+		if attempts++; attempts == 1 {
+			cut(nil)
+		}
+		wantViewsToShow(t, newConsumer(t, results), first)
+	}}
+	must(t, s.Finish(t.Context(), schemas.Set{record}, always))
+	wantViewsToShow(t, newConsumer(t, results), record)
+	wantStates(t, s, "b complete*, a complete")
+	if attempts != 2 {
+		t.Errorf("the write took %d attempts, want 2", attempts)
+	}
+}
 
-	s.dialect, record.Run.Status, record.Result = sound, schemas.Failed, nil
-	must(t, s.Finish(t.Context(), schemas.Set{record}, nil))
-	wantStates(t, s, "b failed, a complete*")
+func testNarrowEncoding(t *testing.T, server *pgtest.Server) {
+	pgtest.Exec(t, server.URL("postgres"), `create database narrow encoding 'LATIN1' template template0`)
+	results := config.Results{To: server.URL("narrow"), Schema: "kindred"}
+	_, err := Probe(t.Context(), results)
+	wantError(t, err, "its encoding is LATIN1")
+	_, err = Open(t.Context(), results, Write)
+	wantError(t, err, "its encoding is LATIN1")
 }
 
 func testReadOnlyServer(t *testing.T, results config.Results) {

@@ -46,6 +46,8 @@ func newSQLite(path string) (dialect, error) {
 func (d sqliteDialect) name() string      { return d.path }
 func (d sqliteDialect) scripts() []string { return migrations.SQLite() }
 
+func (sqliteDialect) retry(_ context.Context, attempt func() error) error { return attempt() }
+
 func (d sqliteDialect) connect(access Access) (*sql.DB, error) {
 	info, err := os.Stat(d.path)
 	switch {

@@ -61,6 +61,8 @@ type dialect interface {
 	lockGraph(tx *transaction, graph string) error
 	// insert writes a record's rows of one table, in bulk.
 	insert(tx *transaction, table schemas.Table, record *schemas.Record) error
+	// retry repeats a transaction for as long as a server is restarting.
+	retry(ctx context.Context, attempt func() error) error
 	// advice says what might cure an error, or is empty.
 	advice(err error) string
 }

@@ -36,6 +36,11 @@ func (s *Store) transact(ctx context.Context, mode mode, work func(*transaction)
 	}))
 }
 
+// transactPatiently writes, and outlasts a restart of the server. The work must be safe to repeat.
+func (s *Store) transactPatiently(ctx context.Context, work func(*transaction) error) error {
+	return s.dialect.retry(ctx, func() error { return s.transact(ctx, writing, work) })
+}
+
 func (s *Store) transactUnchecked(ctx context.Context, mode mode, work func(*transaction) error) error {
 	conn, err := s.db.Conn(ctx)
 	if err != nil {

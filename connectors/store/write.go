@@ -15,7 +15,7 @@ import (
 // alive until they are finished or the store is closed.
 func (s *Store) Begin(ctx context.Context, runs ...*schemas.Run) error {
 	holder := s.heartbeat.start(s.renewLeases)
-	return s.transact(ctx, writing, func(tx *transaction) error {
+	return s.transactPatiently(ctx, func(tx *transaction) error {
 		for _, run := range runs {
 			run.Status, run.FinishedAt = schemas.Running, nil
 			if err := tx.putRun(&schemas.Record{Run: *run}); err != nil {
@@ -46,13 +46,19 @@ type Judge func(record, published *schemas.Record) (publish bool)
 //
 // Finish sets each Run.Published, and Run.FinishedAt if it is nil.
 func (s *Store) Finish(ctx context.Context, set schemas.Set, judge Judge) error {
-	publish := false
-	err := s.transact(ctx, writing, func(tx *transaction) error {
+	publish, written := false, false
+	err := s.transactPatiently(ctx, func(tx *transaction) error {
 		if err := s.lockGraphs(tx, set.Runs()); err != nil {
 			return err
 		}
-		if err := tx.checkUnfinished(set[0].Run.ID); err != nil {
+		// A commit can go through although its writer loses the connection.
+		switch status, err := tx.finishedAs(set[0].Run.ID); {
+		case err != nil:
 			return err
+		case written && status == set[0].Run.Status:
+			return nil
+		case status != "":
+			return fmt.Errorf("run %s is already stored as %s", set[0].Run.ID, status)
 		}
 		var before published
 		if judge != nil {
@@ -68,7 +74,7 @@ func (s *Store) Finish(ctx context.Context, set schemas.Set, judge Judge) error 
 				return err
 			}
 		}
-		if !publish {
+		if written = true; !publish {
 			return nil
 		}
 		return tx.publish(set, before, false)
@@ -111,15 +117,11 @@ func judgeSet(set schemas.Set, before published, judge Judge) (publish bool) {
 	return publish
 }
 
-// checkUnfinished protects a run whose commit went through although its
-// writer, having lost the connection, takes it for failed.
-func (t *transaction) checkUnfinished(id string) error {
-	var status string
-	err := t.row(`select status from runs where run_id = $1 and finished_at is not null`, id).Scan(&status)
+// finishedAs returns a run's status, or nothing if it is not finished.
+func (t *transaction) finishedAs(id string) (status schemas.RunStatus, err error) {
+	err = t.row(`select status from runs where run_id = $1 and finished_at is not null`, id).Scan(&status)
 	if errors.Is(err, sql.ErrNoRows) {
-		return nil
-	} else if err != nil {
-		return err
+		return "", nil
 	}
-	return fmt.Errorf("run %s is already stored as %s", id, status)
+	return status, err
 }

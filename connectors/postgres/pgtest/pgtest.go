@@ -1,5 +1,6 @@
-// Package pgtest starts throw-away Postgres servers for tests. They listen only
-// on a socket in a private folder. Where the programs are missing a test skips,
+// Package pgtest starts throw-away Postgres servers for tests. They listen
+// on a socket in a private folder, and for TLS on loopback.
+// Where the programs are missing a test skips,
 // unless KINDRED_TEST_NO_SKIP is set, when it fails.
 package pgtest
 
@@ -25,28 +26,34 @@ const (
 
 // Server is a running Postgres. Parallel tests may share one.
 type Server struct {
-	folder    string
-	databases atomic.Int64
+	folder, port string
+	databases    atomic.Int64
 }
 
 // Start runs a new server until the test ends.
 func Start(t testing.TB) *Server {
 	t.Helper()
-	s := &Server{folder: newFolder(t)}
+	s := initialise(t)
+	s.start(t)
+	return s
+}
+
+func initialise(t testing.TB) *Server {
+	t.Helper()
+	s := &Server{folder: newFolder(t), port: socketPort}
 	run(t, s.folder, "initdb", "-D", "data", "-U", superuser, "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
 	write(t, filepath.Join(s.folder, "data", "pg_hba.conf"), access)
-	s.start(t)
 	return s
 }
 
 func (s *Server) start(t testing.TB, options ...string) {
 	t.Helper()
-	arguments := append([]string{"-D", "data", "-k", s.folder, "-p", port, "-c", "listen_addresses=", "-F"}, options...)
+	arguments := append([]string{"-D", "data", "-k", s.folder, "-p", s.port, "-c", "listen_addresses=", "-F"}, options...)
 	serve(t, s.folder, s.URL("postgres"), "QUIT", "postgres", arguments...)
 }
 
 // URL locates one of the server's databases, as its superuser.
-func (s *Server) URL(database string) string { return socketURL(s.folder, superuser, database) }
+func (s *Server) URL(database string) string { return socketURL(s.folder, s.port, superuser, database) }
 
 // NewDatabase creates an empty database and returns its URL.
 func (s *Server) NewDatabase(t testing.TB) string {
@@ -60,7 +67,7 @@ func (s *Server) NewDatabase(t testing.TB) string {
 // are those of the postgres command.
 func (s *Server) Replica(t testing.TB, options ...string) *Server {
 	t.Helper()
-	replica := &Server{folder: newFolder(t)}
+	replica := &Server{folder: newFolder(t), port: socketPort}
 	run(t, replica.folder, "pg_basebackup", "-D", "data", "-d", s.URL("postgres"), "-R", "--checkpoint=fast", "--no-sync")
 	replica.start(t, options...)
 	return replica
@@ -83,8 +90,8 @@ unix_socket_dir = %s
 listen_port = %[2]s
 auth_type = any
 pool_mode = transaction
-`, s.folder, port, target.User, folder))
-	through := socketURL(folder, target.User, target.Database)
+`, s.folder, s.port, target.User, folder))
+	through := socketURL(folder, s.port, target.User, target.Database)
 	serve(t, folder, through, "KILL", "pgbouncer", "pgbouncer.ini")
 	return through
 }
@@ -118,10 +125,10 @@ func execute(url, sql string) ([]*pgconn.Result, error) {
 	return conn.Exec(ctx, sql).ReadAll()
 }
 
-// port only names the socket, so every server can have the same.
-const port = "5432"
+// socketPort only names the socket, so every server can have the same.
+const socketPort = "5432"
 
-func socketURL(folder, user, database string) string {
+func socketURL(folder, port, user, database string) string {
 	return fmt.Sprintf("postgres://%s@/%s?host=%s&port=%s", url.User(user), url.PathEscape(database), folder, port)
 }
 

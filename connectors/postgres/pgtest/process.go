@@ -56,12 +56,18 @@ func newFolder(t testing.TB) string {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	own(t, folder)
+	return folder
+}
+
+// own gives a file to the servers' user.
+func own(t testing.TB, path string) {
+	t.Helper()
 	if owner := owner(t); owner != nil {
-		if err := os.Chown(folder, int(owner.Uid), int(owner.Gid)); err != nil {
+		if err := os.Chown(path, int(owner.Uid), int(owner.Gid)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	return folder
 }
 
 func command(t testing.TB, folder, path string, arguments ...string) *exec.Cmd {

@@ -1,0 +1,115 @@
+package links
+
+import (
+	"math"
+	"sort"
+)
+
+const (
+	// watchedNodes is about how many nodes the fitness fit samples.
+	watchedNodes  = 20_000
+	mostStretches = 40
+	// leastGrowth is the fewest links in a stretch.
+	leastGrowth = 100
+	// A node's arrival lasts until the graph has grown by a 200th, and by 50 links at
+	// least. Any longer, and its popularity by then would betray its appeal, and raise α.
+	arrivalDivisor, leastArrival = 200, 50
+	// Popularities within this factor of each other are pooled, so that a hub costs little.
+	pooledFactor = 1.05
+)
+
+// career is what a node gained after its arrival, and the chances that it had to.
+type career struct {
+	spells []spell
+	gains  float64
+}
+
+// spell is a time in one stretch for which a node's popularity hardly changed.
+type spell struct {
+	stretch int
+	// length is in log links, against which the rate c hardly changes in a stretch.
+	length, logPopularity float64
+	// gainedLog sums the exact log of the popularity before each gain; the mean would raise α.
+	gains, gainedLog float64
+}
+
+// careers follows a sample of nodes through the history.
+func (h *History) careers(stretchEnds []int) (careers []career) {
+	limit := hashLimit(watchedNodes, len(h.numbers))
+	isWatched := func(rank uint32) bool { return mix(uint64(rank)) <= limit }
+	gains := map[uint32]*[]int{}
+	var watched []uint32
+	for rank := range uint32(len(h.numbers)) {
+		if isWatched(rank) {
+			gains[rank], watched = new([]int), append(watched, rank)
+		}
+	}
+	// A gain is dated by the count of links up to its time, that time's included.
+	end := 0
+	for i, link := range h.links {
+		for end <= i || end < len(h.links) && h.links[end].clock == link.clock {
+			end++
+		}
+		if isWatched(link.target) {
+			dates := gains[link.target]
+			*dates = append(*dates, end)
+		}
+		if !h.directed && isWatched(link.source) {
+			dates := gains[link.source]
+			*dates = append(*dates, end)
+		}
+	}
+	for _, rank := range watched {
+		arrived := through(h.links, h.arrivals[rank])
+		settled := h.endOfTime(arrived + max(leastArrival, arrived/arrivalDivisor))
+		if settled < len(h.links) {
+			careers = append(careers, follow(*gains[rank], settled, int(h.startingPopularity()), stretchEnds))
+		}
+	}
+	return careers
+}
+
+// endOfTime rounds a count of links up, so that it splits no time.
+func (h *History) endOfTime(links int) int {
+	return through(h.links, h.links[min(links, len(h.links))-1].clock)
+}
+
+// stretchEnds cuts the links into stretches that each grow the graph by the same factor.
+func (h *History) stretchEnds() (ends []int) {
+	factor := math.Pow(float64(len(h.links))/leastGrowth, 1.0/mostStretches)
+	for end := 0; end < len(h.links); {
+		end = h.endOfTime(max(end+leastGrowth, int(math.Ceil(float64(end)*factor))))
+		ends = append(ends, end)
+	}
+	return ends
+}
+
+// follow cuts a node's life, from when it settled, into spells. Gains that share
+// a date all see the popularity before it.
+func follow(dates []int, settled, popularity int, stretchEnds []int) (c career) {
+	early := sort.SearchInts(dates, settled+1)
+	dates, popularity = dates[early:], popularity+early
+	c.gains = float64(len(dates))
+	stretch := sort.SearchInts(stretchEnds, settled+1)
+	for from, pooledUpTo := settled, 0.0; stretch < len(stretchEnds); {
+		to := stretchEnds[stretch]
+		if len(dates) > 0 {
+			to = min(to, dates[0])
+		}
+		gains := 0
+		for gains < len(dates) && dates[gains] == to {
+			gains++
+		}
+		if float64(popularity) > pooledUpTo {
+			c.spells, pooledUpTo = append(c.spells, spell{stretch: stretch}), float64(popularity)*pooledFactor
+		}
+		s, length, logPopularity := &c.spells[len(c.spells)-1], math.Log1p(float64(to-from)/float64(from)), logOf(int64(popularity))
+		s.length += length
+		s.logPopularity += (logPopularity - s.logPopularity) * (length / s.length)
+		s.gains, s.gainedLog = s.gains+float64(gains), s.gainedLog+float64(gains)*logPopularity
+		if from, dates, popularity = to, dates[gains:], popularity+gains; to == stretchEnds[stretch] {
+			stretch, pooledUpTo = stretch+1, 0
+		}
+	}
+	return c
+}

@@ -44,6 +44,8 @@ func (a *Attachment) fitForms(degrees []DegreeCount, shift float64, isTree bool)
 	}
 	a.Alpha, a.Offset, a.BetterFit = power.estimate, affine.estimate, better.form
 	if isTree {
+		compared := comparedNodes(doublingBins(degrees))
+		a.Alpha, a.Offset = doubtFewNodes(a.Alpha, compared), doubtFewNodes(a.Offset, compared)
 		a.Limit = predictLimit(degrees, better.f)
 		return
 	}

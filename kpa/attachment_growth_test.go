@@ -122,3 +122,21 @@ func TestAnyStepsGiveASoundFit(t *testing.T) {
 		checkAttachmentIsSound(t, fitSteps(rapid.SliceOfN(step, 0, 6).Draw(t, "steps")...))
 	})
 }
+
+// So many edges leave an error of 0.001, and binning takes 0.004 from α.
+func TestAlphasIntervalAllowsForBinning(t *testing.T) {
+	model := kpa.Tree{Nodes: 100_000, F: kpa.PowerPreference(0.5, 0), MaxLinks: 10, Directed: true}
+	alpha := attachmentOf(t, simulateOrFail(t, model, 1)).HistoricalAlpha
+	if *alpha.Value+1.96**alpha.RobustStdError > 0.5 || *alpha.High < 0.5 || *alpha.High > 0.505 {
+		t.Errorf("α = %v ± %v, in an interval up to %v", *alpha.Value, *alpha.RobustStdError, *alpha.High)
+	}
+}
+
+func TestAlphaFromAHandfulOfNodesIsNotOK(t *testing.T) {
+	for hubs, want := range map[int64]kpa.Status{19: kpa.OutsideModel, 20: kpa.OK} {
+		step := growthStep(1000, 50_000, hubs, 1500)
+		if got := fitSteps(step, step).HistoricalAlpha; got.Status != want || (got.Low != nil) != (want == kpa.OK) {
+			t.Errorf("%d nodes beside the leaves give %+v, want %s", hubs, got, want)
+		}
+	}
+}

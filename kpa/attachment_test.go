@@ -165,7 +165,7 @@ func TestOddDegreesGetAStatus(t *testing.T) {
 		"ring":        {map[int64]int64{2: 9}, kpa.Undefined, kpa.Undefined, false},
 		"path":        {map[int64]int64{1: 2, 2: 9}, kpa.Undefined, kpa.Undefined, false},
 		"binary tree": {map[int64]int64{1: 64, 2: 1, 3: 62}, kpa.OK, kpa.AtBound, true},
-		"star":        {map[int64]int64{1: 2_000_000_000, 2_000_000_000: 1}, kpa.OK, kpa.OK, true},
+		"star":        {map[int64]int64{1: 2_000_000_000, 2_000_000_000: 1}, kpa.OutsideModel, kpa.OutsideModel, true},
 		"grid":        {map[int64]int64{2: 4, 3: 392, 4: 9604}, kpa.OutsideModel, kpa.AtBound, false},
 		"wheel":       {map[int64]int64{3: 50, 50: 1}, kpa.OutsideModel, kpa.OutsideModel, false},
 	} {

@@ -67,9 +67,10 @@ func leverage(information, total float64) float64 { return min(0.5, information/
 // snapshotDispersion compares the scores of whole nodes with those of single
 // edges. For a node with c cross-group and s same-group edge ends,
 //
-//	u = c/θ − s/(1 − θ + ω) − r·m        δ = max(1, Σ(u/(1 − h))²/I − 1).
+//	u = c/θ − s/(1 − θ + ω) − r·m        δ = max(1, Σ(u/(1 − h))²/I − 1 − 2Σh²).
 //
-// Each edge is in the scores of both its ends, hence the 1 taken away. In a
+// Each edge is in the scores of both its ends, hence the 1 taken away, and 2Σh²
+// (with h uncapped) is what the leverage adds even where members are alike. In a
 // directed graph r is the node's in-degree, and m the mean score of the edges
 // into its group: a group that receives more than it sends draws many edges from
 // outside whatever its members are like.
@@ -102,5 +103,5 @@ func snapshotDispersion(s *Summary) dispersion {
 		}
 	}
 	_, information := l.slope(theta)
-	return newDispersion(scores/information-1, squares, fourthPowers)
+	return newDispersion(scores/information-1-2*squares/(expected*expected), squares, fourthPowers)
 }

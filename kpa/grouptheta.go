@@ -59,6 +59,11 @@ func (g groupEdges) theta(spread dispersion) Estimate {
 		byIncoming, byElsewhere := 1/all, 1/all-g.ends/others
 		relative := g.inside*byInside*byInside + g.outgoing*byOutgoing*byOutgoing +
 			g.incoming*byIncoming*byIncoming + g.elsewhere*byElsewhere*byElsewhere
+		if g.ends == 1 {
+			// The links followed in-degrees as they were, and not the final ones, so
+			// the errors of the share and of P_k do not cancel as the delta method has it.
+			relative = max(relative, (1-share)/g.outgoing)
+		}
 		trials = (1 - share) / (share * relative)
 		estimate.Status = OK
 		estimate.StdError, estimate.RobustStdError = new(theta*math.Sqrt(relative)), new(theta*math.Sqrt(relative*spread.factor))

@@ -89,20 +89,20 @@ func newCumulativeShares(p []float64) (cumulativeShares, error) {
 	if len(p) == 0 || len(p) > MaxGroups {
 		return nil, fmt.Errorf("p must hold the shares of 1 to %d groups, not %d", MaxGroups, len(p))
 	}
-	odds := make(cumulativeShares, len(p))
+	totals := make(cumulativeShares, len(p))
 	var total float64
 	for k, share := range p {
 		if !(share > 0) {
 			return nil, fmt.Errorf("each share in p must be above 0, not %v", share)
 		}
 		total += share
-		odds[k] = total
+		totals[k] = total
 	}
 	if math.Abs(total-1) > 1e-6 {
 		return nil, fmt.Errorf("the shares in p must add up to 1, not %.7g", total)
 	}
-	odds[len(p)-1] = 1
-	return odds, nil
+	totals[len(p)-1] = 1
+	return totals, nil
 }
 
 func (o cumulativeShares) draw(random *randomSource) uint16 {

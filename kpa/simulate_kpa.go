@@ -1,11 +1,8 @@
 package kpa
 
 import (
+	"cmp"
 	"fmt"
-	"math"
-	"math/bits"
-
-	"github.com/kindred/kindred/internal/bulk"
 )
 
 // KPA is the K-group preferential attachment model. Each step adds one edge.
@@ -21,6 +18,21 @@ type KPA struct {
 	// Changes are in the order of their EdgesBefore.
 	Changes []ThetaChange
 	Dates   Dates
+
+	// The rest leave the paper's model in the ways that real graphs do.
+
+	// Directed draws a target's group by its in-degree, and then one of its
+	// members by in-degree plus 1.
+	Directed bool
+	// Spread gives each node a θ of its own, uniformly within so much of the model's.
+	Spread float64
+	// Repeats is the mean number of times that an edge comes again, beyond Edges.
+	// Repeats do not make a node more popular.
+	Repeats ByKind
+	// Weighted counts the repeats in each edge's weight, and not as later edges.
+	Weighted bool
+	// EndRates are those at which edges end: per day or, without Dates, per edge.
+	EndRates ByKind
 }
 
 // ThetaChange sets θ for the edges after the first EdgesBefore.
@@ -95,12 +107,16 @@ func (m KPA) validate() error {
 		return fmt.Errorf("q must be from 0 to 1, not %v", m.Q)
 	case !(m.Theta >= 0 && m.Theta <= 1):
 		return fmt.Errorf("theta must be from 0 to 1, not %v", m.Theta)
+	case !m.fitsSpread(m.Theta):
+		return fmt.Errorf("a spread of %v about a theta of %v must be 0 or more, and keep theta from 0 to 1", m.Spread, m.Theta)
 	}
 	earliest := 1
 	for _, change := range m.Changes {
 		switch {
 		case !(change.Theta >= 0 && change.Theta <= 1):
 			return fmt.Errorf("a change must set theta from 0 to 1, not %v", change.Theta)
+		case !m.fitsSpread(change.Theta):
+			return fmt.Errorf("a change to %v with a spread of %v would not keep theta from 0 to 1", change.Theta, m.Spread)
 		case change.EdgesBefore < 1 || change.EdgesBefore >= m.Edges:
 			return fmt.Errorf("a change must come after 1 to %d edges, not %d", m.Edges-1, change.EdgesBefore)
 		case change.EdgesBefore < earliest:
@@ -108,135 +124,44 @@ func (m KPA) validate() error {
 		}
 		earliest = change.EdgesBefore + 1
 	}
-	return m.Dates.validate()
+	return cmp.Or(m.Repeats.validate("repeats"), m.EndRates.validate("rates of ending"), m.Dates.validate())
+}
+
+func (m KPA) fitsSpread(theta float64) bool {
+	const rounding = 1e-12
+	return m.Spread >= 0 && m.Spread <= min(theta, 1-theta)+rounding
 }
 
 // Simulate grows a graph, in time linear in its edges. A seed gives the same
-// graph on every platform. Nodes are numbered in order of arrival, and each
-// edge runs from the node that chose to the node that was chosen. The graph is
-// marked undirected, as the model is.
+// edges on every platform. Nodes are numbered in order of arrival, and each edge
+// runs from the node that chose to the node that was chosen.
 func (m KPA) Simulate(seed uint64) (*Graph, error) {
-	odds, err := newCumulativeShares(m.P)
+	shares, err := newCumulativeShares(m.P)
 	if err != nil {
 		return nil, err
 	}
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
-	draft := kpaDraft{
-		edges:   bulk.Make[Edge](m.Edges)[:0],
-		groups:  bulk.Make[[2]uint16](m.Edges)[:0],
-		degrees: newGroupDegrees(len(m.P)),
-	}
-	for start := m.startGroups(); len(start) > 0; start = start[2:] {
-		draft.add(edgeEnd{start[0], newNode}, edgeEnd{start[1], newNode})
-	}
 	random, theta := newRandomSource(seed), m.Theta
+	growing := newGrowingGraph(&m, shares.names(), random)
 	for _, change := range m.Changes {
-		draft.grow(change.EdgesBefore, theta, m.Q, odds, random)
+		growing.growTo(change.EdgesBefore, theta, m.Q, shares)
 		theta = change.Theta
 	}
-	draft.grow(m.Edges, theta, m.Q, odds, random)
+	growing.growTo(m.Edges, theta, m.Q, shares)
 
-	graph := &Graph{Groups: odds.names()}
-	graph.Edges, graph.GroupOf = draft.numberNodes()
+	graph := new(growing.Graph)
 	m.Dates.stamp(graph)
+	if m.Weighted {
+		weigh(graph, m.Repeats, random)
+	} else if m.Repeats != (ByKind{}) {
+		if err := repeat(graph, m.Repeats, random); err != nil {
+			return nil, err
+		}
+	}
+	if m.EndRates != (ByKind{}) {
+		end(graph, m.EndRates, random)
+	}
 	return graph, nil
-}
-
-// edgeEnd stands for a node by one of its edge ends: the rank-th that its group
-// gained. A uniform draw of an end is thus a draw of a node by degree.
-type edgeEnd struct {
-	group uint16
-	rank  uint32
-}
-
-// newNode is the rank of a node that has no edge end yet.
-const newNode = math.MaxUint32
-
-// kpaDraft is a graph whose edges still hold ranks in place of nodes. Looking
-// the nodes up afterwards, in one loop, lets the cache misses overlap.
-type kpaDraft struct {
-	edges   []Edge
-	groups  [][2]uint16
-	degrees groupDegrees
-}
-
-func (d *kpaDraft) add(source, target edgeEnd) {
-	d.edges = append(d.edges, Edge{Source: source.rank, Target: target.rank})
-	d.groups = append(d.groups, [2]uint16{source.group, target.group})
-	d.degrees.increment(source.group)
-	d.degrees.increment(target.group)
-}
-
-func (d *kpaDraft) grow(edges int, theta, q float64, odds cumulativeShares, random *randomSource) {
-	for len(d.edges) < edges {
-		ends := 2 * uint64(len(d.edges))
-		var source edgeEnd
-		if random.uniform() < q {
-			source = edgeEnd{odds.draw(random), newNode}
-		} else {
-			source = d.degrees.find(random.below(ends))
-		}
-		target := d.degrees.find(random.below(ends))
-		if target.group != source.group && random.uniform() >= theta {
-			target = edgeEnd{source.group, uint32(random.below(d.degrees.of(source.group)))}
-		}
-		d.add(source, target)
-	}
-}
-
-func (d *kpaDraft) numberNodes() (edges []Edge, groupOf []uint16) {
-	// owners lists the node at each edge end, group after group.
-	owners := bulk.Make[uint32](2 * len(d.edges))
-	var first, next [MaxGroups]uint32
-	for k := 1; k < min(MaxGroups, d.degrees.leaves()); k++ {
-		first[k] = first[k-1] + uint32(d.degrees.of(uint16(k-1)))
-		next[k] = first[k]
-	}
-	number := func(group uint16, rank uint32) (node uint32) {
-		if rank == newNode {
-			node = uint32(len(groupOf))
-			groupOf = append(groupOf, group)
-		} else {
-			node = owners[first[group]+rank]
-		}
-		owners[next[group]] = node
-		next[group]++
-		return node
-	}
-	for i, edge := range d.edges {
-		d.edges[i] = Edge{Source: number(d.groups[i][0], edge.Source), Target: number(d.groups[i][1], edge.Target)}
-	}
-	return d.edges, groupOf
-}
-
-// groupDegrees is a binary tree whose leaves hold each group's total degree.
-// Entry i is the sum of entries 2i and 2i + 1.
-type groupDegrees []uint64
-
-func newGroupDegrees(groups int) groupDegrees {
-	return make(groupDegrees, 2<<bits.Len(uint(groups-1)))
-}
-
-func (t groupDegrees) leaves() int { return len(t) / 2 }
-
-func (t groupDegrees) of(group uint16) uint64 { return t[t.leaves()+int(group)] }
-
-func (t groupDegrees) increment(group uint16) {
-	for i := t.leaves() + int(group); i > 1; i /= 2 {
-		t[i]++
-	}
-}
-
-// find returns the edge end at a position among all ends, listed group after group.
-func (t groupDegrees) find(position uint64) edgeEnd {
-	i := 1
-	for i < t.leaves() {
-		// Arithmetic in place of a branch that no processor could predict.
-		rest, goLeft := bits.Sub64(position, t[2*i], 0)
-		position = rest + t[2*i]&-goLeft
-		i = 2*i + 1 - int(goLeft)
-	}
-	return edgeEnd{uint16(i - t.leaves()), uint32(position)}
 }

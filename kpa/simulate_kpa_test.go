@@ -193,6 +193,10 @@ func TestKPANamesTheBadSetting(t *testing.T) {
 	for want, spoil := range map[string]func(*kpa.KPA){
 		"edges must be from 5":   func(m *kpa.KPA) { m.Edges = 4 },
 		"theta must":             func(m *kpa.KPA) { m.Theta = math.NaN() },
+		"a spread of 0.6":        func(m *kpa.KPA) { m.Spread = 0.6 },
+		"a change to 0.1":        func(m *kpa.KPA) { m.Spread, m.Changes = 0.2, []kpa.ThetaChange{{EdgesBefore: 50, Theta: 0.1}} },
+		"repeats must":           func(m *kpa.KPA) { m.Repeats.Cross = -1 },
+		"rates of ending must":   func(m *kpa.KPA) { m.EndRates.Same = math.NaN() },
 		"q must":                 func(m *kpa.KPA) { m.Q = 1.5 },
 		"p must hold":            func(m *kpa.KPA) { m.P = nil },
 		"add up to 1, not 0.9":   func(m *kpa.KPA) { m.P = []float64{0.5, 0.4} },

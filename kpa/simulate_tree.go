@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/kindred/kindred/internal/bulk"
 )
 
 // Tree is the preferential attachment tree of Gao and others. It starts from
@@ -20,6 +22,8 @@ type Tree struct {
 	// Groups have no bearing on who links to whom.
 	P     []float64
 	Dates Dates
+	// Directed takes a node's degree to be its in-degree plus 1.
+	Directed bool
 }
 
 func (m Tree) validate() error {
@@ -40,7 +44,7 @@ func (m Tree) Simulate(seed uint64) (*Graph, error) {
 	if m.P == nil {
 		m.P = []float64{1}
 	}
-	odds, err := newCumulativeShares(m.P)
+	shares, err := newCumulativeShares(m.P)
 	if err != nil {
 		return nil, err
 	}
@@ -48,12 +52,12 @@ func (m Tree) Simulate(seed uint64) (*Graph, error) {
 		return nil, err
 	}
 	random := newRandomSource(seed)
-	graph := &Graph{Groups: odds.names(), GroupOf: make([]uint16, m.Nodes)}
+	graph := &Graph{Directed: m.Directed, Groups: shares.names(), GroupOf: make([]uint16, m.Nodes)}
 	if graph.Edges, err = m.grow(random); err != nil {
 		return nil, err
 	}
 	for node := range graph.GroupOf {
-		graph.GroupOf[node] = odds.draw(random)
+		graph.GroupOf[node] = shares.draw(random)
 	}
 	m.Dates.stamp(graph)
 	return graph, nil
@@ -62,7 +66,7 @@ func (m Tree) Simulate(seed uint64) (*Graph, error) {
 func (m Tree) grow(random *randomSource) ([]Edge, error) {
 	edges := make([]Edge, 0, m.Nodes-1)
 	urn := newDegreeUrn(m.F)
-	urn.put(0, 1)
+	urn.put(0, 1+int(bulk.OneIf(m.Directed)))
 	urn.put(1, 1)
 	edges = append(edges, Edge{Source: 1, Target: 0})
 	for node := uint32(2); node < uint32(m.Nodes); node++ {
@@ -74,6 +78,9 @@ func (m Tree) grow(random *randomSource) ([]Edge, error) {
 			target, degree := urn.take(random)
 			urn.put(target, degree+1)
 			edges = append(edges, Edge{Source: node, Target: target})
+		}
+		if m.Directed {
+			links = 1
 		}
 		urn.put(node, links)
 	}

@@ -99,7 +99,7 @@ func literalSnapshot(graph *kpa.Graph) (edges literalEdges, spread literalDisper
 		second, fourth = second+math.Pow(information, 2), fourth+math.Pow(information, 4)
 	}
 	_, information := edges.slope(theta)
-	if factor := squares/information - 1; factor > 1+1e-9 {
+	if factor := squares/information - 1 - 2*second/math.Pow(floats.Sum(informations), 2); factor > 1+1e-9 {
 		freedom := max(1, math.Pow(factor/(factor-1)*second, 2)/fourth)
 		spread = literalDispersion{factor, freedom}
 	}

@@ -70,6 +70,7 @@ func newSimulateTreeCommand() *cobra.Command {
 	flags.Float64Var(&alpha, "alpha", 1, "the exponent: 0 ignores degree, 1 is in proportion to it")
 	flags.Float64Var(&offset, "offset", 0, "added to each degree; above -1")
 	flags.IntVar(&model.MaxLinks, "max-links", 1, "let each node arrive with a random 1 to `N` edges; above 1 the graph is no tree")
+	flags.BoolVar(&model.Directed, "directed", false, "take a node's degree to be its in-degree plus 1; run with edges.directed")
 	shared.register(command, &model.P, []float64{1})
 	command.MarkFlagsMutuallyExclusive("span", "edges-per-day")
 	return command

@@ -13,14 +13,35 @@ import (
 )
 
 func writeEdgesCSV(ctx context.Context, w io.Writer, graph *kpa.Graph) error {
-	return writeLines(ctx, w, "src,dst,ts\n", len(graph.Edges), func(text []byte, row int) []byte {
+	header := "src,dst,ts"
+	if graph.Ended != nil {
+		header += ",ended"
+	}
+	if graph.Weights != nil {
+		header += ",weight"
+	}
+	return writeLines(ctx, w, header+"\n", len(graph.Edges), func(text []byte, row int) []byte {
 		text = append(strconv.AppendUint(text, uint64(graph.Edges[row].Source), 10), ',')
 		text = append(strconv.AppendUint(text, uint64(graph.Edges[row].Target), 10), ',')
-		if graph.Clock.Scale == kpa.Instants {
-			return graph.Clock.Time(graph.Times[row]).AppendFormat(text, time.RFC3339)
+		text = appendTime(text, graph.Clock, graph.Times[row])
+		if graph.Ended != nil {
+			text = appendTime(append(text, ','), graph.Clock, graph.Ended[row])
 		}
-		return strconv.AppendInt(text, int64(graph.Times[row]), 10)
+		if graph.Weights != nil {
+			text = strconv.AppendInt(append(text, ','), graph.Weights[row], 10)
+		}
+		return text
 	})
+}
+
+func appendTime(text []byte, clock kpa.Clock, t kpa.Tick) []byte {
+	switch {
+	case t == kpa.NotEnded:
+		return text
+	case clock.Scale == kpa.Instants:
+		return clock.Time(t).AppendFormat(text, time.RFC3339)
+	}
+	return strconv.AppendInt(text, int64(t), 10)
 }
 
 func writeNodesCSV(ctx context.Context, w io.Writer, graph *kpa.Graph) error {

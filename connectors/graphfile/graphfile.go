@@ -1,5 +1,6 @@
 // Package graphfile writes a simulated graph as two files that a run reads with
-// no other setting: edges (src, dst, ts) and nodes (id, group).
+// no other setting: edges (src, dst, ts) and nodes (id, group). Edges that end or
+// have weights also get the columns ended and weight, which a run must name.
 package graphfile
 
 import (

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -105,5 +106,24 @@ func TestAnInterruptedWriteLeavesTheOldFilesAlone(t *testing.T) {
 		if entries := must(os.ReadDir(folder)); len(entries) != 1 || string(must(os.ReadFile(old))) != "old" {
 			t.Errorf("%s: the folder now holds %v", format, entries)
 		}
+	}
+}
+
+func TestEndingsAndWeightsGetColumns(t *testing.T) {
+	graph := &kpa.Graph{
+		Groups: []string{"A"}, GroupOf: []uint16{0, 0}, Edges: []kpa.Edge{{Source: 1}, {Target: 1}},
+		Clock: kpa.Clock{Scale: kpa.Instants}, Times: []kpa.Tick{0, 1e9}, Ended: []kpa.Tick{2e9, kpa.NotEnded}, Weights: []int64{1, 7},
+	}
+	const want = "src,dst,ts,ended,weight\n1,0,1970-01-01T00:00:00Z,1970-01-01T00:00:02Z,1\n0,1,1970-01-01T00:00:01Z,,7\n"
+	if got := string(must(os.ReadFile(must(graphfile.Write(t.Context(), graph, t.TempDir(), config.CSV)).Edges))); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	type edge struct {
+		Ended  *int64 `parquet:"ended"`
+		Weight int64  `parquet:"weight"`
+	}
+	got := must(parquet.ReadFile[edge](must(graphfile.Write(t.Context(), graph, t.TempDir(), config.Parquet)).Edges))
+	if !reflect.DeepEqual(got, []edge{{new(int64(2e6)), 1}, {nil, 7}}) {
+		t.Errorf("the Parquet file holds %v", got)
 	}
 }

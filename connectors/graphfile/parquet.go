@@ -3,6 +3,7 @@ package graphfile
 import (
 	"context"
 	"io"
+	"reflect"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
@@ -10,17 +11,13 @@ import (
 	"github.com/kindred/kindred/kpa"
 )
 
-type numberedEdge struct {
-	Source int64 `parquet:"src"`
-	Target int64 `parquet:"dst"`
-	Time   int64 `parquet:"ts"`
-}
-
-// datedEdge counts in microseconds, which Spark reads too.
-type datedEdge struct {
-	Source int64 `parquet:"src"`
-	Target int64 `parquet:"dst"`
-	Time   int64 `parquet:"ts,timestamp(microsecond)"`
+// edgeRecord has every column that edges may have. Each file retags them.
+type edgeRecord struct {
+	Source int64  `parquet:"src"`
+	Target int64  `parquet:"dst"`
+	Time   int64  `parquet:"ts"`
+	Ended  *int64 `parquet:"ended"`
+	Weight int64  `parquet:"weight"`
 }
 
 type labelledNode struct {
@@ -29,13 +26,32 @@ type labelledNode struct {
 }
 
 func writeEdgesParquet(ctx context.Context, w io.Writer, graph *kpa.Graph) error {
-	edge := func(row int, unit time.Duration) numberedEdge {
-		return numberedEdge{int64(graph.Edges[row].Source), int64(graph.Edges[row].Target), int64(graph.Times[row]) / int64(unit)}
-	}
+	// Dates count in microseconds, which Spark reads too.
+	kind, unit := "", kpa.Tick(1)
 	if graph.Clock.Scale == kpa.Instants {
-		return writeRecords(ctx, w, len(graph.Edges), func(row int) datedEdge { return datedEdge(edge(row, time.Microsecond)) })
+		kind, unit = ",timestamp(microsecond)", kpa.Tick(time.Microsecond)
 	}
-	return writeRecords(ctx, w, len(graph.Edges), func(row int) numberedEdge { return edge(row, 1) })
+	tags := map[string]string{"Time": "ts" + kind, "Ended": "ended" + kind}
+	if graph.Ended == nil {
+		tags["Ended"] = "-"
+	}
+	if graph.Weights == nil {
+		tags["Weight"] = "-"
+	}
+	var options []parquet.WriterOption
+	for field, tag := range tags {
+		options = append(options, parquet.StructTag(reflect.StructTag(`parquet:"`+tag+`"`), field))
+	}
+	return writeRecords(ctx, w, len(graph.Edges), func(row int) edgeRecord {
+		record := edgeRecord{Source: int64(graph.Edges[row].Source), Target: int64(graph.Edges[row].Target), Time: int64(graph.Times[row] / unit)}
+		if graph.Ended != nil && graph.Ended[row] != kpa.NotEnded {
+			record.Ended = new(int64(graph.Ended[row] / unit))
+		}
+		if graph.Weights != nil {
+			record.Weight = graph.Weights[row]
+		}
+		return record
+	}, options...)
 }
 
 func writeNodesParquet(ctx context.Context, w io.Writer, graph *kpa.Graph) error {
@@ -47,8 +63,8 @@ func writeNodesParquet(ctx context.Context, w io.Writer, graph *kpa.Graph) error
 // rowGroupRows keeps row groups small enough for a reader to share them out.
 const rowGroupRows = 1 << 19
 
-func writeRecords[Record numberedEdge | datedEdge | labelledNode](ctx context.Context, w io.Writer, rows int, record func(row int) Record) error {
-	writer := parquet.NewGenericWriter[Record](w, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowGroupRows))
+func writeRecords[Record edgeRecord | labelledNode](ctx context.Context, w io.Writer, rows int, record func(row int) Record, options ...parquet.WriterOption) error {
+	writer := parquet.NewGenericWriter[Record](w, append(options, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowGroupRows))...)
 	chunk := make([]Record, min(chunkRows, rows))
 	for from := 0; from < rows; from += len(chunk) {
 		if err := ctx.Err(); err != nil {

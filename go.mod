@@ -16,6 +16,7 @@ require (
 	github.com/aws/smithy-go v1.32.0
 	github.com/dustin/go-humanize v1.1.0
 	github.com/google/flatbuffers v25.2.10+incompatible
+	github.com/go-json-experiment/json v1.27.2
 	github.com/google/go-cmp v0.7.0
 	github.com/google/renameio/v2 v2.0.2
 	github.com/google/uuid v1.6.0

@@ -3,7 +3,9 @@
 //
 // A migration only adds: a column goes at the end of its table and reaches its
 // views in place. That keeps users' grants and the views that they built on
-// ours. A released migration keeps its effect, which the store's tests check.
+// ours. In SQLite, where views bind by name and there are no grants, a table may
+// also give way to a view with its name and rows. A released migration keeps its
+// effect, which the store's tests check.
 package migrations
 
 import (
@@ -36,14 +38,16 @@ type dialect struct {
 	join      string
 	// freezesViews is whether a view keeps the columns that its * stood for at first.
 	freezesViews bool
+	packsPairs   bool
 }
 
 var sqlite = dialect{
 	types: map[schemas.FieldType]string{
 		schemas.IntegerField: "integer", schemas.RealField: "real", schemas.BooleanField: "integer", schemas.BytesField: "blob",
 	},
-	clustered: " without rowid",
-	join:      "cross join", // So that SQLite always starts from the published run.
+	clustered:  " without rowid",
+	packsPairs: true,
+	join:       "cross join", // So that SQLite always starts from the published run.
 }
 
 var postgres = dialect{
@@ -59,7 +63,11 @@ func (d dialect) series() (series []string) {
 	for version := 1; version <= schemas.Version; version++ {
 		var statements []string
 		for _, table := range tables() {
-			statements = append(statements, d.changeTable(table, version)...)
+			if d.packsPairs && table.PackedSince > 0 && table.PackedSince <= version {
+				statements = append(statements, d.changePacked(table, version)...)
+			} else {
+				statements = append(statements, d.changeTable(table, version)...)
+			}
 		}
 		for _, view := range d.views() {
 			statements = append(statements, d.changeView(view, version)...)
@@ -127,8 +135,10 @@ func (d dialect) changeTable(t table, version int) (statements []string) {
 	return statements
 }
 
+func (d dialect) typeOf(field schemas.Field) string { return cmp.Or(d.types[field.Type], "text") }
+
 func (d dialect) column(t table, field schemas.Field) string {
-	column := field.Name + " " + cmp.Or(d.types[field.Type], "text")
+	column := field.Name + " " + d.typeOf(field)
 	if !field.Nullable {
 		column += " not null"
 	}

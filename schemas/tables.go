@@ -22,6 +22,9 @@ type Table struct {
 	// Since is the schema version that added it, and HistorySince the one that
 	// gave it a history_ view, if any did.
 	Since, HistorySince int
+	// PackedSince is the version from which SQLite packs it, as suits a table whose
+	// first columns and key are source_group and target_group.
+	PackedSince int
 	// Key lists the columns that tell a run's rows apart, as in "slice, value".
 	// If they may repeat or be NULL, list them in Index instead. A table with
 	// neither has one row for a run.

@@ -103,7 +103,7 @@ func degreeRows(result *Result) (rows []degreeRow) {
 }
 
 var mixingTable = resultTable(Table{
-	Name: "mixing", Since: 2, Key: "source_group, target_group",
+	Name: "mixing", Since: 2, PackedSince: 3, Key: "source_group, target_group",
 	Doc: "Edges between groups. An undirected edge counts once; a pair without edges has no row.",
 }, mixingRows)
 

@@ -51,7 +51,7 @@ func tuningGroupRows(t *Tuning) (rows []tuningGroupRow) {
 }
 
 var tuningPairsTable = stepTable(Table{
-	Name: "tuning_pairs", Since: 2, Key: "source_group, target_group",
+	Name: "tuning_pairs", Since: 2, PackedSince: 3, Key: "source_group, target_group",
 	Doc: "How much each group favours each other one. Every ordered pair has a row.",
 }, tuningOf, tuningPairRows)
 

@@ -1,23 +1,28 @@
 package main
 
 import (
-	"encoding/json"
+	"bufio"
+	"cmp"
 	"io"
 	"os"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 	"golang.org/x/term"
 )
 
+// printJSON streams, where encoding/json would first hold 100 MB for 1,000 groups.
 func printJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
+	options := []json.Options{jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false)}
 	if isTerminal(w) {
-		encoder.SetIndent("", "  ")
+		options = append(options, jsontext.WithIndent("  "))
 	}
-	return encoder.Encode(value)
+	buffered := bufio.NewWriterSize(w, 64<<10)
+	return cmp.Or(json.MarshalWrite(buffered, value, options...), buffered.WriteByte('\n'), buffered.Flush())
 }
 
 func isTerminal(w io.Writer) bool {

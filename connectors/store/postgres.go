@@ -145,7 +145,10 @@ func (d postgresDialect) createSchema(tx *transaction) error {
 	return tx.exec("create schema " + d.quotedSchema())
 }
 
+func (postgresDialect) removeFrom(table schemas.Table) string { return table.Name }
+
 func (d postgresDialect) insert(tx *transaction, table schemas.Table, record *schemas.Record) error {
+	table = table.Stored()
 	next, stop := iter.Pull(table.Rows(record))
 	defer stop()
 	row, more := next()

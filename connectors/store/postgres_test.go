@@ -79,7 +79,7 @@ func testRights(t *testing.T, admin config.Results) {
 	wantError(t, err, "permission denied")
 
 	must(t, openNextVersion(t, job, Upgrade, addColumn(job)))
-	newConsumer(t, ranker).want(`select distinct run_id, lift from current_tuning_pairs`, "a <nil>")
+	newConsumer(t, ranker).want(`select distinct run_id, lift from current_tuning_degrees`, "a <nil>")
 }
 
 func testSchemaNames(t *testing.T, results config.Results) {

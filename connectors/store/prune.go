@@ -37,7 +37,7 @@ func (s *Store) Prune(ctx context.Context, keep Retention) (runs []schemas.Run, 
 			return err
 		}
 		for _, run := range runs {
-			if err := tx.remove(run.ID); err != nil {
+			if err := s.remove(tx, run.ID); err != nil {
 				return err
 			}
 		}
@@ -62,13 +62,13 @@ func (s *Store) expired(tx *transaction, keep Retention) ([]schemas.Run, error) 
 	return slices.DeleteFunc(runs, func(run schemas.Run) bool { return kept[setID(run)] }), err
 }
 
-func (t *transaction) remove(id string) error {
+func (s *Store) remove(tx *transaction, id string) error {
 	var tables []string
 	for _, table := range schemas.ResultTables {
-		tables = append(tables, table.Name)
+		tables = append(tables, s.dialect.removeFrom(table))
 	}
 	for _, table := range append(tables, "leases", "documents", "publications", "runs") {
-		if err := t.exec("delete from "+table+" where run_id = $1", id); err != nil {
+		if err := tx.exec("delete from "+table+" where run_id = $1", id); err != nil {
 			return err
 		}
 	}

@@ -22,7 +22,7 @@ func (s *Store) putRecord(tx *transaction, record *schemas.Record) error {
 	var whole, outline []byte
 	var packing errgroup.Group
 	packing.Go(func() (err error) {
-		if whole, err = packResult(record.Result); err == nil {
+		if whole, err = packResult(withoutPairs(record.Result)); err == nil {
 			outline, err = packResult(outlineOf(record.Result))
 		}
 		return err
@@ -38,7 +38,7 @@ func (s *Store) putRecord(tx *transaction, record *schemas.Record) error {
 
 func (s *Store) putTables(tx *transaction, record *schemas.Record) error {
 	for _, table := range schemas.ResultTables {
-		if err := s.dialect.insert(tx, table.Stored(), record); err != nil {
+		if err := s.dialect.insert(tx, table, record); err != nil {
 			return fmt.Errorf("writing %s: %w", table.Name, err)
 		}
 	}
@@ -58,7 +58,7 @@ func (t *transaction) putRun(record *schemas.Record) error {
 	if err != nil {
 		return err
 	}
-	return t.exec(upsert("documents", "run_id", "run_id", "run"), record.Run.ID, string(run))
+	return t.exec(upsert("documents", "run_id", "run_id", "run", "format"), record.Run.ID, string(run), documentFormat)
 }
 
 // upsert spells a statement that takes one argument for each column.

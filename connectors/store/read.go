@@ -72,7 +72,12 @@ func (t *transaction) runs(clauses string, args ...any) ([]schemas.Run, error) {
 // other run shares, "latest", or "" for the latest run that has results. Of a set,
 // the latest is the run on the whole graph.
 func (s *Store) Load(ctx context.Context, ref string) (record *schemas.Record, err error) {
-	_, record, err = s.LoadSet(ctx, ref)
+	err = s.transact(ctx, reading, func(tx *transaction) (err error) {
+		if _, record, err = tx.findSet(ref, s.focus, outlineColumn); err == nil {
+			record.Result, err = tx.result(resultColumn, record.Run.ID)
+		}
+		return err
+	})
 	return record, err
 }
 
@@ -146,15 +151,26 @@ const (
 
 func (t *transaction) withResults(column documentColumn, runs []schemas.Run) (records []*schemas.Record, err error) {
 	for _, run := range runs {
-		var document []byte
-		if err := t.row(`select `+string(column)+` from documents where run_id = $1`, run.ID).Scan(&document); err != nil {
-			return nil, err
-		}
-		result, err := unpackResult(document)
+		result, err := t.result(column, run.ID)
 		if err != nil {
 			return nil, fmt.Errorf("reading run %s: %w", run.ID, err)
 		}
 		records = append(records, &schemas.Record{Run: run, Result: result})
 	}
 	return records, nil
+}
+
+// result returns nil for a run that found nothing.
+func (t *transaction) result(column documentColumn, id string) (*schemas.Result, error) {
+	var document []byte
+	var format int
+	err := t.row(`select `+string(column)+`, coalesce(format, 1) from documents where run_id = $1`, id).Scan(&document, &format)
+	if err != nil || len(document) == 0 {
+		return nil, err
+	}
+	result, err := unpackResult(document, format)
+	if err != nil || column == outlineColumn {
+		return result, err
+	}
+	return result, t.readPairs(id, result)
 }

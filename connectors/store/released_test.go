@@ -63,19 +63,19 @@ func testReleasedMigrations(t *testing.T, results config.Results) {
 	d, err := dialectFor(results)
 	must(t, err)
 	released := releasedScripts(t, results)
-	old := build("old", released)
-	if diff := cmp.Diff(catalogue(t, old), catalogue(t, build("derived", d.scripts()[:len(released)]))); diff != "" {
+	if diff := cmp.Diff(catalogue(t, build("released", released)), catalogue(t, build("derived", d.scripts()[:len(released)]))); diff != "" {
 		t.Errorf("the definitions no longer give the released schema; tag what is new with its version:\n%s", diff)
 	}
 
+	old := build("old", released[:2])
 	reader := newConsumer(t, old)
-	reader.do(`create view mine as select graph, label from current_tuning_groups join current_runs using (graph)`)
+	reader.do(`create view mine as select label from current_tuning_groups join current_runs using (run_id) join tuning_pairs using (run_id)`)
 	if config.IsPostgres(results.To) {
 		reader.do(`grant select on current_runs, current_tuning_groups, current_tuning_pairs to public`)
 	}
 	record := save(t, mustOpen(t, old, Upgrade), night("a", 1), always)
 	wantViewsToShow(t, reader, record)
-	reader.want(`select count(*) from mine`, "2")
+	reader.want(`select count(*) from mine`, "4")
 	if config.IsPostgres(results.To) {
 		reader.want(`select count(*) from information_schema.table_privileges where table_schema = 'old' and grantee = 'PUBLIC'`, "3")
 	}

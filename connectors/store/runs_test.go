@@ -156,4 +156,7 @@ func testPrune(t *testing.T, results config.Results) {
 	for _, table := range schemas.ResultTables {
 		reader.want("select distinct run_id from "+table.Name, "live")
 	}
+	if !config.IsPostgres(results.To) {
+		reader.want("select count(*) from packed_tuning_pairs", "2") // Its two pairs are in two blocks.
+	}
 }

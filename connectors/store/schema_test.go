@@ -22,10 +22,10 @@ func openNextVersion(t *testing.T, results config.Results, access Access, migrat
 
 // addColumn is a migration written as the migrations package prescribes.
 func addColumn(results config.Results) string {
-	migration := `alter table tuning_pairs add column lift double precision;`
+	migration := `alter table tuning_degrees add column lift double precision;`
 	if config.IsPostgres(results.To) {
-		migration += `create or replace view current_tuning_pairs as
-			select p.graph, p.as_of, t.* from published p join tuning_pairs t on t.run_id = p.run_id;`
+		migration += `create or replace view current_tuning_degrees as
+			select p.graph, p.as_of, t.* from published p join tuning_degrees t on t.run_id = p.run_id;`
 	}
 	return migration
 }
@@ -50,7 +50,7 @@ func testNoStore(t *testing.T, results config.Results) {
 func testVersions(t *testing.T, results config.Results) {
 	s, reader := mustOpen(t, results, Write), newConsumer(t, results)
 	save(t, s, night("a", 1), always)
-	reader.do(`create view mine as select run_id, multiplier from current_tuning_pairs`)
+	reader.do(`create view mine as select run_id, weight from current_tuning_degrees`)
 
 	for _, access := range []Access{Read, Amend, Write} {
 		wantError(t, openNextVersion(t, results, access, addColumn(results)), "run kindred migrate")
@@ -60,7 +60,7 @@ func testVersions(t *testing.T, results config.Results) {
 
 	must(t, openNextVersion(t, results, Upgrade, addColumn(results)))
 	must(t, openNextVersion(t, results, Read, addColumn(results)))
-	reader.want(`select count(*), count(lift) from current_tuning_pairs`, "2 0")
+	reader.want(`select count(*), count(lift) from current_tuning_degrees`, "2 0")
 	reader.want(`select distinct run_id from mine`, "a")
 
 	for _, access := range []Access{Read, Amend, Write, Upgrade} {

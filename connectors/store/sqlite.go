@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -10,7 +9,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -18,15 +16,10 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/kindred/kindred/migrations"
-	"github.com/kindred/kindred/schemas"
 )
 
-const (
-	// lockPatience is how long to wait for another writer of an SQLite file.
-	lockPatience = 2 * time.Minute
-	// rowsPerInsert spreads the cost of a statement over several rows.
-	rowsPerInsert = 64
-)
+// lockPatience is how long to wait for another writer of an SQLite file.
+const lockPatience = 2 * time.Minute
 
 var errForeignFile = errors.New("the file is not a Kindred results database, and was left as it is; set results.to to another")
 
@@ -146,39 +139,6 @@ func (sqliteDialect) hasSchema(tx *transaction) (bool, error) {
 // The file is the schema, and its one writer holds every lock.
 func (sqliteDialect) createSchema(*transaction) error      { return nil }
 func (sqliteDialect) lockGraph(*transaction, string) error { return nil }
-
-func (sqliteDialect) insert(tx *transaction, table schemas.Table, record *schemas.Record) (err error) {
-	var full *sql.Stmt
-	var cells []any
-	for row := range table.Rows(record) {
-		cells = append(cells, row...)
-		if len(cells) < rowsPerInsert*len(row) {
-			continue
-		}
-		if full == nil {
-			if full, err = tx.tx.PrepareContext(tx.ctx, multiRowInsert(table, rowsPerInsert)); err != nil {
-				return err
-			}
-			defer func() { _ = full.Close() }()
-		}
-		// The driver starts a goroutine for each statement that can be cancelled.
-		if _, err := full.ExecContext(context.WithoutCancel(tx.ctx), cells...); err != nil {
-			return cmp.Or(tx.ctx.Err(), err)
-		}
-		cells = cells[:0]
-	}
-	if len(cells) == 0 {
-		return nil
-	}
-	return tx.exec(multiRowInsert(table, len(cells)/len(table.Fields)), cells...)
-}
-
-func multiRowInsert(table schemas.Table, rows int) string {
-	row := ",(?" + strings.Repeat(",?", len(table.Fields)-1) + ")"
-	// "or fail" spares a journal for each statement; the transaction is the unit.
-	return fmt.Sprintf("insert or fail into %s (%s) values %s",
-		table.Name, strings.Join(table.FieldNames(), ", "), strings.Repeat(row, rows)[1:])
-}
 
 // sqliteCode returns an error's primary result code, or 0.
 func sqliteCode(err error) int {

@@ -63,6 +63,8 @@ type dialect interface {
 	insert(tx *transaction, table schemas.Table, record *schemas.Record) error
 	// retry repeats a transaction for as long as a server is restarting.
 	retry(ctx context.Context, attempt func() error) error
+	// removeFrom names what to delete a run from, for its rows to leave a result table.
+	removeFrom(table schemas.Table) string
 	// advice says what might cure an error, or is empty.
 	advice(err error) string
 }

@@ -91,8 +91,9 @@ func testRoundTrip(t *testing.T, results config.Results) {
 func testLayout(t *testing.T, results config.Results) {
 	mustOpen(t, results, Write)
 	reader := newConsumer(t, results)
-	columns := `select name, lower(type), iif("notnull", 'NO', 'YES') from pragma_table_info($1)`
-	tables := `select name from sqlite_schema where type = 'table' order by 1`
+	columns := `select name, iif(type = 'INT', 'integer', lower(type)), iif("notnull", 'NO', 'YES') from pragma_table_info($1)`
+	tables := `select name from sqlite_schema where type in ('table', 'view') and name not like 'current%'
+		and name not like 'history%' and name not like 'packed%' order by 1`
 	types := map[schemas.FieldType]string{schemas.IntegerField: "integer", schemas.RealField: "real", schemas.BooleanField: "integer"}
 	if config.IsPostgres(results.To) {
 		columns = `select column_name::text, udt_name::text, is_nullable::text from information_schema.columns
@@ -115,6 +116,8 @@ func testLayout(t *testing.T, results config.Results) {
 			if !special {
 				sqlType = "text"
 			}
+			// A view declares no constraint.
+			field.Nullable = field.Nullable || table.PackedSince > 0 && !config.IsPostgres(results.To)
 			want = append(want, fmt.Sprint(field.Name, " ", sqlType, " ", map[bool]string{true: "YES", false: "NO"}[field.Nullable]))
 		}
 		if diff := cmp.Diff(want, strings.Split(reader.text(columns, table.Name), ", ")); diff != "" {
@@ -178,7 +181,7 @@ func testIndexes(t *testing.T, results config.Results) {
 	mustOpen(t, results, Write)
 	reader := newConsumer(t, results)
 	reader.SetMaxOpenConns(1)
-	explain, scan := "explain query plan ", regexp.MustCompile(`SCAN t\b|AUTOMATIC|MATERIALIZE`)
+	explain, scan := "explain query plan ", regexp.MustCompile(`SCAN (t|s|packed\w+)\b|AUTOMATIC|MATERIALIZE`)
 	if config.IsPostgres(results.To) {
 		reader.do(`set enable_seqscan = off`)
 		explain, scan = "explain ", regexp.MustCompile(`Seq Scan on \w+ t`)

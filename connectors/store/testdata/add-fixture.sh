@@ -1,5 +1,6 @@
 #!/bin/sh
-# Keeps a store written by this checkout, which every later version must open whole.
+# Keeps a store written by this checkout, which every later version must open whole,
+# and the schema and document format, which no later version may change.
 set -eu
 testdata=$(cd "$(dirname "$0")" && pwd)
 cd "$testdata/../../.."
@@ -29,3 +30,5 @@ expect 3 run --as-of 2024-06-30 --publish --set edges.directed=true
 expect 0 run --select snapshot
 expect 1 run --set edges.source=missing
 gzip -9n <kindred.db >"$fixture"
+cd "$testdata/.."
+go test . -release

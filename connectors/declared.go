@@ -45,3 +45,14 @@ func Deletes(signs *schemas.Column, row int) (bool, error) {
 		return false, fmt.Errorf("the file is dynamic, so its third column must be +1 or -1, not %.20q", sign)
 	}
 }
+
+// LabelList says how sure it is that the first row of a list of labels is node 1.
+type LabelList uint8
+
+// NoLabelList is also for a list whose start the settings give.
+const (
+	NoLabelList LabelList = iota
+	LabelListOfUnknownStart
+	// LabelListFromOne is of a collection that counts from 1.
+	LabelListFromOne
+)

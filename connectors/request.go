@@ -25,6 +25,8 @@ type Request struct {
 	Times     TimeRules
 	// Directed is the setting edges.directed.
 	Directed *bool
+	// FirstID is the id of the first row in a list of labels; nil if unset.
+	FirstID *int64
 	// WatchesWeights asks for [schemas.UnusedWeight], if a column looks like it.
 	WatchesWeights bool
 }
@@ -88,6 +90,7 @@ func EdgeRequest(settings *config.Config) Request {
 func NodeRequest(nodes config.Nodes) Request {
 	request := NewRequest(OfNodes, nodes.Source)
 	request.Fields[schemas.ID].Column, request.Fields[schemas.Group].Column = nodes.ID, nodes.Group
+	request.FirstID = nodes.FirstID
 	return request
 }
 

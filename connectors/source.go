@@ -43,6 +43,8 @@ type Info struct {
 	Untyped bool
 	// Dates names the columns that are known to hold dates.
 	Dates []string
+	// LabelList says whether the nodes' ids are row numbers whose start was assumed.
+	LabelList LabelList
 	// Companion locates the label file that came with the edges, if any.
 	Companion *config.Source
 }

@@ -59,7 +59,7 @@ func (r *TimeReader) Fraction(number float64) error {
 	case r.Rules.Format != "":
 		return r.formatted(strconv.AppendFloat(nil, number, 'f', -1, 64))
 	case math.Abs(number) >= math.MaxInt64:
-		return r.outOfRange(number > 0, fmt.Errorf("the time %g is out of range", number))
+		return r.outOfRange(number, fmt.Errorf("the time %g is out of range", number))
 	case part == 0:
 		return r.Whole(int64(whole))
 	case r.Rules.Unit == 0:
@@ -78,7 +78,7 @@ func (r *TimeReader) Fraction(number float64) error {
 // sinceEpoch adds a number of the configured unit.
 func (r *TimeReader) sinceEpoch(number int64) error {
 	if !fitsTick(number, r.Rules.Unit) {
-		return r.outOfRange(number > 0, fmt.Errorf("the time (%d × %v after 1970) is %s; check edges.time_unit", number, r.Rules.Unit, outOfRange))
+		return r.outOfRange(float64(number)*r.Rules.Unit.Seconds(), fmt.Errorf("the time (%d × %v after 1970) is %s; check edges.time_unit", number, r.Rules.Unit, outOfRange))
 	}
 	return r.Instant(number, r.Rules.Unit)
 }
@@ -89,7 +89,7 @@ const maxTick = math.MaxInt64 - uint64(48*time.Hour)
 // Instant adds a count of units since 1970 UTC.
 func (r *TimeReader) Instant(count int64, unit time.Duration) error {
 	if !fitsTick(count, unit) {
-		return r.outOfRange(count > 0, rangeError(count, unit))
+		return r.outOfRange(float64(count)*unit.Seconds(), rangeError(count, unit))
 	}
 	return r.add(kpa.Tick(count*int64(unit)), kpa.Instants)
 }
@@ -98,7 +98,7 @@ func (r *TimeReader) Instant(count int64, unit time.Duration) error {
 // since 1970 on the clocks of the configured zone.
 func (r *TimeReader) WallClock(count int64, unit time.Duration) error {
 	if !fitsTick(count, unit) {
-		return r.outOfRange(count > 0, rangeError(count, unit))
+		return r.outOfRange(float64(count)*unit.Seconds(), rangeError(count, unit))
 	}
 	wall := count * int64(unit)
 	if zone := r.Rules.Zone; zone != nil && zone != time.UTC {
@@ -110,9 +110,11 @@ func (r *TimeReader) WallClock(count int64, unit time.Duration) error {
 	return r.add(kpa.Tick(wall), kpa.Instants)
 }
 
-// outOfRange returns err, unless the time is a far date that stands for never.
-func (r *TimeReader) outOfRange(late bool, err error) error {
-	if !late || !r.Rules.Endless {
+// outOfRange returns err, unless the time, in seconds since 1970, is the zero date of
+// Go and .NET, or a far date that stands for never.
+func (r *TimeReader) outOfRange(seconds float64, err error) error {
+	isZero := math.Abs(seconds-float64(time.Time{}.Unix())) <= secondsPerDay
+	if !isZero && (seconds < 0 || !r.Rules.Endless) {
 		return err
 	}
 	r.Missing()

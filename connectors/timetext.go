@@ -82,7 +82,7 @@ func (r *TimeReader) Text(text []byte) error {
 func (r *TimeReader) addDate(date dateTime, text []byte) error {
 	const limit = int64(maxTick / uint64(time.Second))
 	if date.seconds >= limit || date.seconds < -limit {
-		return r.outOfRange(date.seconds > 0, fmt.Errorf("the time %.60q is %s", text, outOfRange))
+		return r.outOfRange(float64(date.seconds), fmt.Errorf("the time %.60q is %s", text, outOfRange))
 	}
 	nanoseconds := date.seconds*int64(time.Second) + date.nanoseconds
 	if date.zoned {

@@ -21,7 +21,8 @@ func TestWordsForNoTime(t *testing.T) {
 		{"Infinity", TimeRules{Endless: true}, true},
 		{"9999-12-31", TimeRules{Endless: true}, true},
 		{"253402300799.5", TimeRules{Endless: true, Unit: time.Second}, true},
-		{"0001-01-01", TimeRules{Endless: true}, false},
+		{"0001-01-01T00:00:00Z", TimeRules{}, true},
+		{"1066-10-14", TimeRules{Endless: true}, false},
 		{"9999-12-31", TimeRules{}, false},
 		{"infinity", TimeRules{}, false},
 	} {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,7 +17,7 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, isEdge
 	}
 	notes := t.report.Notes
 	if t.numbered = t.of == connectors.OfNodes && t.width == 1; t.numbered {
-		t.firstID = 1
+		t.firstID = *cmp.Or(request.FirstID, new(int64(1)))
 		t.layout, t.report, err = request.ChooseLabelList(t.name, t.columns)
 	} else {
 		t.layout, t.report, err = request.Choose(t.name, t.columns)

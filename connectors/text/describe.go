@@ -35,12 +35,12 @@ func (t *table) describe(request *connectors.Request, matrix, hasHeader bool) {
 
 	switch unused := t.report.Unused; {
 	case t.numbered:
-		t.note("The file has no ids, so row k labels node k, from 1.")
+		t.note("The file has no ids, so its rows label the nodes from %d up.", t.firstID)
 	case t.of != connectors.OfEdges || len(unused) == 0:
 	case t.columns.Names == nil && !matrix && request.Fields[schemas.Time].Column == "":
 		t.note("Each row is one edge: any weights went unused. If a further column holds times, set edges.time to its position.")
 	case t.columns.Names == nil || slices.ContainsFunc(unused, func(name string) bool { return strings.Contains(strings.ToLower(name), "weight") }):
-		t.note("Each row is one edge: any weights went unused.")
+		t.note("Each row is one edge: any weights went unused. If they count events, set edges.weight.")
 	}
 }
 

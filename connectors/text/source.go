@@ -68,6 +68,12 @@ func isHeaderFile(file location.File) bool {
 func (s *source) describe() {
 	s.info.Report, s.info.Layout, s.info.Bipartite = s.first.report, s.first.layout, s.first.bipartite
 	s.info.Direction, s.info.Dates, s.info.Untyped = s.first.direction, s.first.dates, true
+	if s.first.numbered && s.request.FirstID == nil {
+		s.info.LabelList = connectors.LabelListOfUnknownStart
+		if _, extension := splitExtension(s.first.name); slices.Contains(labelExtensions, extension) {
+			s.info.LabelList = connectors.LabelListFromOne
+		}
+	}
 	if len(s.files) > 1 {
 		s.info.Report.Name = s.request.From
 		s.info.Report.Format = fmt.Sprintf("%d files, %s", len(s.files), s.info.Report.Format)

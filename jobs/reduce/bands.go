@@ -28,7 +28,7 @@ type GroupingRules struct {
 func NewGroupingRules(plan *Plan) (all []*GroupingRules, err error) {
 	for _, settings := range plan.Groupings() {
 		rules := &GroupingRules{settings: &settings, bands: bandNames(settings.Bands)}
-		if rules.labels, err = NewLabelRules(&settings.Groups); err != nil {
+		if rules.labels, err = newLabelRules(&settings.Groups, plan.TextLabels); err != nil {
 			return nil, rules.explain(err)
 		}
 		all = append(all, rules)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/kindred/kindred/config"
@@ -48,6 +47,9 @@ type Plan struct {
 	NodeKeys bool
 	// RequiredBy names a selected step that cannot run without times, if any.
 	RequiredBy string
+	// TextLabels is set by the engine, before it makes the rules for labels, if the
+	// source of those is [connectors.Info.Untyped].
+	TextLabels bool
 }
 
 // WholeGraph in place of a grouping's index means the graph without labels. It
@@ -105,6 +107,7 @@ type Reduction struct {
 	Input       schemas.Input
 	// Grouping is how its labels became groups.
 	Grouping *Grouping
+	Examples Examples
 	// Slices has an entry for each slice of the settings, over Summary's edges.
 	Slices []*network.Slice
 	// WeighLinks sums First's edges for the tuning tables. It is nil unless labels
@@ -133,28 +136,6 @@ func (g *Grouping) CountIsolated(summary *kpa.Summary) {
 		group := &summary.Groups[k]
 		group.Isolated = max(0, g.Nodes[k]-group.Nodes())
 	}
-}
-
-// CheckGroupColumn refuses a column that was chosen over others by its name, but
-// holds the nodes' own names, as Gephi's "Label" does.
-func (r *Reduction) CheckGroupColumn() error {
-	const fewestGroups = 10
-	var nodes int64
-	for _, count := range r.Grouping.Nodes {
-		nodes += count
-	}
-	if groups := int64(len(r.Grouping.Names)); groups < fewestGroups || 10*groups < 9*nodes {
-		return nil
-	}
-	for _, source := range r.Input.Sources {
-		for _, use := range source.Columns {
-			if use.Setting == schemas.Group.String() && use.Inferred && len(source.Unused) > 0 {
-				return SettingsErrorf("%s: nearly every node has its own value in %q, so those are names and not groups; set %s (the other columns are %s)",
-					source.Name, use.Column, use.Setting, strings.Join(source.Unused, ", "))
-			}
-		}
-	}
-	return nil
 }
 
 // SettingsError is a setting that does not fit the input or the engine.

@@ -92,9 +92,13 @@ func (r *LabelRules) Group(spellings []string, nodes map[Label]int64) (*Grouping
 	if err := r.checkCase(spellings); err != nil {
 		return nil, err
 	}
+	missing, err := r.missingWords(spellings)
+	if err != nil {
+		return nil, err
+	}
 	sizes := map[string]int64{}
 	for label, count := range nodes {
-		if label != "" && count > 0 && r.keeps(r.group(label)) {
+		if label != "" && count > 0 && !slices.Contains(missing, label) && r.keeps(r.group(label)) {
 			sizes[r.group(label)] += count
 		}
 	}
@@ -119,6 +123,9 @@ func (r *LabelRules) Group(spellings []string, nodes map[Label]int64) (*Grouping
 	// A pool of one label is a group like any other.
 	if slices.Sort(small); len(small) > 1 {
 		grouping.Pooled, grouping.pooledAs = small, map[Label]int{}
+	}
+	for _, label := range missing {
+		grouping.groups[label] = Unlabelled
 	}
 	for _, name := range grouping.Names {
 		grouping.Nodes = append(grouping.Nodes, totals[name])
@@ -156,6 +163,9 @@ func (r *LabelRules) checkCase(spellings []string) error {
 	}
 	first := map[Label]string{}
 	for _, spelling := range spellings {
+		if r.isNullWord(spelling) {
+			continue
+		}
 		folded := fold(r.tidy(spelling))
 		other, seen := first[folded]
 		if !seen {

@@ -2,18 +2,23 @@ package reduce
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
 )
 
+// placeholderWords stand where an id is missing, or start a footer.
+var placeholderWords = strings.Fields("unknown missing deleted undefined none null nil na nan total sum count rows summe gesamt totale totaal 合計 合计 итого")
+
 // CheckLoneID judges edges that have no table of nodes, and whose ids are whole
-// numbers from 0 up but for one spelling, which rows of them have. Such a value
-// marks a missing end or a footer, and would become a node. A word is suspect only
-// in a text file, and not as the centre of a star.
+// numbers from 0 up but for one spelling, which rows of them have. If that is -1 or,
+// in a text file, a mark such as ? or a word such as unknown, it would become a
+// node with all the edges that lack an end.
 func CheckLoneID(spelling string, rows, allRows int64, inText bool) error {
-	const fewestRows = 10
-	isWord := inText && !strings.ContainsAny(spelling, "0123456789") && allRows >= fewestRows && 2*rows < allRows
+	words := connectors.Words(spelling)
+	isWord := inText && rows < allRows && !strings.ContainsAny(spelling, "0123456789") && (len(words) == 0 || slices.Contains(placeholderWords, words[0]))
 	if isMinusOne := strings.TrimSuffix(spelling, ".0") == "-1" && rows < allRows; !isMinusOne && !isWord {
 		return nil
 	}

@@ -18,14 +18,20 @@ type Label string
 // LabelRules apply the settings under groups.
 type LabelRules struct {
 	settings *config.Groups
-	missing  map[Label]bool
+	// inText is set for a text file, which has no types and no NULL.
+	inText  bool
+	missing map[Label]bool
 	// merged gives the group of each label that groups.merge lists.
 	merged map[Label]string
 }
 
 // NewLabelRules prepares the settings for look-up.
 func NewLabelRules(settings *config.Groups) (*LabelRules, error) {
-	rules := &LabelRules{settings: settings, missing: map[Label]bool{}, merged: map[Label]string{}}
+	return newLabelRules(settings, false)
+}
+
+func newLabelRules(settings *config.Groups, inText bool) (*LabelRules, error) {
+	rules := &LabelRules{settings: settings, inText: inText, missing: map[Label]bool{}, merged: map[Label]string{}}
 	for _, spelling := range settings.Missing {
 		rules.missing[rules.tidy(spelling)] = true
 	}
@@ -47,7 +53,7 @@ func NewLabelRules(settings *config.Groups) (*LabelRules, error) {
 
 // Label returns the label that a spelling stands for.
 func (r *LabelRules) Label(spelling string) Label {
-	if label := r.tidy(spelling); !r.missing[label] {
+	if label := r.tidy(spelling); !r.missing[label] && !r.isNullWord(spelling) {
 		return label
 	}
 	return ""
@@ -56,6 +62,9 @@ func (r *LabelRules) Label(spelling string) Label {
 // tidy also composes accents, which macOS writes apart from their letters.
 func (r *LabelRules) tidy(spelling string) Label {
 	spelling = norm.NFC.String(strings.TrimSpace(spelling))
+	if r.inText {
+		spelling = plainNumber(spelling)
+	}
 	if r.settings.Case == config.FoldCase {
 		return fold(Label(spelling))
 	}

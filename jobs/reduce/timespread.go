@@ -33,7 +33,15 @@ type Extent struct {
 	Earliest, Latest float64
 }
 
-func (e *Extent) merge(other Extent) {
+// Merge adds the times of another spread.
+func (s *TimeSpread) Merge(other TimeSpread) {
+	s.Dates, s.Placeholders = s.Dates || other.Dates, s.Placeholders+other.Placeholders
+	s.NearEpoch.Merge(other.NearEpoch)
+	s.Others.Merge(other.Others)
+}
+
+// Merge adds the times of another extent.
+func (e *Extent) Merge(other Extent) {
 	if e.Rows == 0 {
 		*e = other
 	} else if other.Rows > 0 {

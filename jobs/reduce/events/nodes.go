@@ -99,7 +99,7 @@ func (e *end) rank(row int) uint64 {
 func (e *end) checkIDs() error {
 	for row, cell := range e.batch.Columns[e.role].Cells[:len(e.numbers)] {
 		if cell == schemas.Null && e.cuts[row] != never {
-			return fmt.Errorf("%s: the id in %s is empty", e.batch.Origin.Place(row), e.role)
+			return fmt.Errorf("%s: the id in %s is empty or marked as missing", e.batch.Origin.Place(row), e.role)
 		}
 	}
 	return nil

@@ -4,11 +4,13 @@ package local
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/connectors/postgres"
 	"github.com/kindred/kindred/jobs/reduce"
+	"github.com/kindred/kindred/jobs/reduce/audit"
 	"github.com/kindred/kindred/jobs/reduce/events"
 	"github.com/kindred/kindred/jobs/reduce/view"
 	"github.com/kindred/kindred/schemas"
@@ -21,13 +23,16 @@ type Engine struct {
 
 	plan    *reduce.Plan
 	stdin   io.Reader
+	audit   *audit.Audit
 	reports []schemas.SourceReport
 	// reducers is by grouping.
 	reducers map[int]*reducer
 }
 
 // New makes an engine. stdin is what the source "-" reads.
-func New(plan *reduce.Plan, stdin io.Reader) *Engine { return &Engine{plan: plan, stdin: stdin} }
+func New(plan *reduce.Plan, stdin io.Reader) *Engine {
+	return &Engine{plan: plan, stdin: stdin, audit: audit.New(plan)}
+}
 
 // Describe implements [reduce.Engine].
 func (e *Engine) Describe(ctx context.Context) (description reduce.Description, err error) {
@@ -43,7 +48,8 @@ func (e *Engine) Read(ctx context.Context) (err error) {
 	var loader *events.Loader
 	attempt := func() error {
 		return e.withSources(ctx, func(opened *sources) (err error) {
-			loader, err = events.Read(ctx, e.plan, opened.asked, opened.rules, e.watch(opened.edges), e.watch(opened.nodes))
+			edges, nodes := e.audit.Watch(opened.edges, opened.nodes)
+			loader, err = events.Read(ctx, e.plan, opened.asked, opened.rules, e.watch(edges), e.watch(nodes))
 			e.reports = opened.reports()
 			return err
 		})
@@ -52,7 +58,9 @@ func (e *Engine) Read(ctx context.Context) (err error) {
 	if settings := e.plan.Settings; location.IsPipe(settings.Edges.From) || location.IsPipe(settings.Nodes.From) {
 		err = attempt()
 	} else {
-		err = postgres.Retry(ctx, attempt)
+		for err = postgres.Retry(ctx, attempt); errors.As(err, new(audit.RereadError)); {
+			err = postgres.Retry(ctx, attempt)
+		}
 	}
 	if err != nil {
 		return err
@@ -72,7 +80,11 @@ func (e *Engine) Read(ctx context.Context) (err error) {
 
 // Reduce implements [reduce.Engine].
 func (e *Engine) Reduce(ctx context.Context, cut, grouping int) (*reduce.Reduction, error) {
-	return e.reducers[grouping].reduce(ctx, cut, e.reports)
+	reduction, err := e.reducers[grouping].reduce(ctx, cut, e.reports)
+	if err == nil {
+		reduction.Examples = e.audit.Examples
+	}
+	return reduction, err
 }
 
 // View returns the rows behind a grouping's latest Reduction, for steps that need the graph itself.

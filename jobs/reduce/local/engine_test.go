@@ -141,10 +141,10 @@ func TestAgreesWithALiteralReading(t *testing.T) {
 			minNodes: rapid.IntRange(0, 4).Draw(t, "minNodes"), lastDays: rapid.IntRange(0, 3).Draw(t, "lastDays"),
 		}
 		if !g.unlabelled && rapid.Bool().Draw(t, "keep") {
-			g.keep = []string{"A", "7", "NA"}
+			g.keep = []string{"A", "7", "NX"}
 		}
 		for node := range nodes {
-			if label := rapid.SampledFrom([]string{"A", "A", "B", "7", "NA", "", "no row"}).Draw(t, "label"); label != "no row" {
+			if label := rapid.SampledFrom([]string{"A", "A", "B", "7", "NX", "", "no row"}).Draw(t, "label"); label != "no row" {
 				g.labels[id(node)] = label
 			}
 		}

@@ -123,13 +123,20 @@ func (g *testGraph) judge(rows []testRow) string {
 			links++
 		}
 	}
+	distinct, repeated := 0, 0
 	for pair, count := range pairs {
-		mirrored += min(count, pairs[[2]string{pair[1], pair[0]}])
+		opposite := pairs[[2]string{pair[1], pair[0]}]
+		if mirrored += min(count, opposite); opposite == 0 || pair[0] < pair[1] {
+			distinct++
+			if max(count, opposite) > 1 {
+				repeated++
+			}
+		}
 	}
 	switch {
-	case g.directed || links == 0 || 10*mirrored < 9*links:
+	case g.directed || links == 0 || 10*mirrored < 9*links || 10*repeated >= distinct:
 		return "keep"
-	case 100*mirrored >= 99*links:
+	case 100*mirrored >= 99*links && 100*repeated < distinct:
 		return "collapse"
 	}
 	return ""

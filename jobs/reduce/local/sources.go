@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -23,6 +24,9 @@ type sources struct {
 
 func (e *Engine) withSources(ctx context.Context, use func(*sources) error) (err error) {
 	opened := sources{asked: e.plan.Columns()}
+	if e.audit.FromZero {
+		opened.asked.Nodes.FirstID = new(int64(0))
+	}
 	defer func() {
 		// After a failure, that it cannot be closed says nothing new.
 		if closing := opened.close(); err == nil {
@@ -32,6 +36,7 @@ func (e *Engine) withSources(ctx context.Context, use func(*sources) error) (err
 	if err = opened.open(ctx, e.plan, e.stdin); err != nil {
 		return err
 	}
+	e.plan.TextLabels = cmp.Or(opened.nodes, opened.edges).Info().Untyped
 	if opened.rules, err = reduce.NewGroupingRules(e.plan); err != nil {
 		return err
 	}

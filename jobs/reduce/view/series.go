@@ -61,5 +61,5 @@ func (s *Series) judgeRepeats(rows int) (config.Repeats, error) {
 		return config.KeepRepeats, nil
 	}
 	counts := s.pairs.scan().Count(s.clean.kept, rows)
-	return reduce.JudgeRepeats(s.source, counts.Mirrored, counts.Edges)
+	return reduce.JudgePairs(s.source, counts)
 }

@@ -82,11 +82,12 @@ func TestFlagsBeatVariablesWhichBeatTheFile(t *testing.T) {
 	t.Setenv("KINDRED_GROUPS_KEEP", "[a, 007]")
 	got := mustLoad(t, config.Options{
 		File:  file,
-		Sets:  []string{"edges.time=set", "edges.from=/set.csv", "window={last: null, to: 5}", "history=", "edges.comment=#"},
+		Sets:  []string{"edges.time=set", "edges.from=/set.csv", "window={last: null, to: 5}", "history=", "edges.comment=#", "edges.target='a' b 'c'"},
 		Flags: []config.Flag{{Name: "--edges", Key: "edges.from", Value: "/flag.csv"}},
 	}, "")
 	same(t, []string{"file", "variable", "%d/%m/%Y", "set", "/flag.csv", "#"},
 		[]string{got.Edges.SourceColumn, got.Graph, got.Edges.TimeFormat, got.Edges.Time, got.Edges.From, got.Edges.Comment})
+	same(t, "'a' b 'c'", got.Edges.TargetColumn)
 	same(t, []string{"a", "007"}, got.Groups.Keep)
 	same(t, config.Window{To: "5"}, got.Window)
 	same(t, config.History{}, got.History)
@@ -209,7 +210,7 @@ nodes: {from: "${NAME}"}`)}
 	same(t, "null", got.Graph)
 
 	t.Setenv("KEY", "another")
-	options.Sets = append(options.Sets, "edges.directed=true", "tuning.strength=0.50")
+	options.Sets = append(options.Sets, "tuning.strength=0.50")
 	_, after := record()
 	var changed []string
 	for i := range after {

@@ -88,7 +88,8 @@ func LeavesToDefault(stored, key string) bool {
 
 // fallback is the value of a key that was given none.
 func (d *Document) fallback(key Key) *yaml.Node {
-	if key.Name == "tuning.affinity" && d.has("tuning.organic.slice") {
+	// The one default that depends on another key.
+	if organic := d.values["tuning.organic.slice"].node; key.Name == "tuning.affinity" && organic != nil && new(expander).expand(organic.Value) != "" {
 		return textNode("1")
 	}
 	node, _ := parseYAML(key.Default)

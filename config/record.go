@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kindred/kindred/config/secrets"
 )
 
 // Recorded is one key's value in a form that is safe to store.
@@ -38,7 +40,7 @@ func (d *Document) Record(grouping string) (values []Recorded, err error) {
 		}
 		value := Recorded{Key: key, Value: spell(key, node)}
 		if key.isSQL() {
-			value.Former = spell(key, mapText(d.values[key.Name].node, formerRedaction))
+			value.Former = spell(key, mapText(d.values[key.Name].node, secrets.FormerSQL))
 		}
 		// Each grouping's run answers for its own entry, so adding one changes no other.
 		value.Key.Defining = key.Defining && (key.Name != "groupings" || grouping != "")
@@ -92,34 +94,10 @@ func spell(key Key, node *yaml.Node) string {
 	case expanded.Kind != yaml.ScalarNode:
 		text, _ := yaml.Marshal(expanded)
 		return strings.TrimSpace(string(text))
-	case expanded.Value != "" && (key.Type.Kind() == reflect.Float64 || key.Name == "edges.directed"):
-		plain := key.Type
-		if plain.Kind() == reflect.Pointer {
-			plain = plain.Elem()
-		}
-		if value, err := parseText(reflect.ValueOf(expanded.Value), reflect.Zero(plain)); err == nil {
-			return fmt.Sprint(value)
+	case key.Type.Kind() == reflect.Float64:
+		if number, err := strconv.ParseFloat(expanded.Value, 64); err == nil {
+			return fmt.Sprint(number)
 		}
 	}
 	return withoutSecrets(key, expanded.Value)
-}
-
-var (
-	formerPassword    = regexp.MustCompile(`(?i)((?:(?:^|[\s?&;'"(])(?:ssl)?password|;token)\s*=\s*)('(?:[^'\\]|\\.)*'|[^\s&;'"]+)()`)
-	formerCredentials = regexp.MustCompile(`(://[^:/\s]*):([^\n]*)(@)`)
-	wholeVariable     = regexp.MustCompile(`^\$\{\w+\}$`)
-)
-
-// formerRedaction cuts from SQL what results of schema 2 lack, secret or not, so
-// that a config which has not changed still matches its published run.
-func formerRedaction(sql string) string {
-	for _, pattern := range []*regexp.Regexp{formerPassword, formerCredentials} {
-		sql = pattern.ReplaceAllStringFunc(sql, func(match string) string {
-			if parts := pattern.FindStringSubmatch(match); !wholeVariable.MatchString(parts[2]) {
-				return parts[1] + parts[3]
-			}
-			return match
-		})
-	}
-	return sql
 }

@@ -69,14 +69,17 @@ var (
 	keywordPair = regexp.MustCompile(`(?s)\s*(\w+)\s*=\s*('(?:\\.|[^'\\])*'|(?:\\.?|[^\s\\])*)`)
 	backslashed = regexp.MustCompile(`(?s)\\(.)`)
 	// partition is a path such as host=web1/edges.csv.
-	partition = regexp.MustCompile(`^(host|user|service|database|port)=[^/\s]+/\S*$`)
+	partition = regexp.MustCompile(`^\w+=[^/\s]+/\S*$`)
 )
 
 // isKeywordString recognises the form "host=db password='a b'".
 func isKeywordString(text string) bool {
 	first := keywordPair.FindStringSubmatchIndex(text)
-	return first != nil && strings.TrimSpace(variable.ReplaceAllString(text[:first[0]], "")) == "" &&
-		slices.Contains(postgresParameters, strings.ToLower(text[first[2]:first[3]])) && !partition.MatchString(text)
+	if first == nil || strings.TrimSpace(variable.ReplaceAllString(text[:first[0]], "")) != "" {
+		return false
+	}
+	name := strings.ToLower(text[first[2]:first[3]])
+	return slices.Contains(postgresParameters, name) && (secretName.MatchString(name) || !partition.MatchString(text))
 }
 
 func (f *finder) keywordString(text string) string {

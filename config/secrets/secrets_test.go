@@ -36,6 +36,14 @@ func TestAddressesLoseOnlyTheirSecrets(t *testing.T) {
 	}
 }
 
+func TestPathsAreNoAddresses(t *testing.T) {
+	for _, path := range []string{"timezone=UTC/e.csv", "2026-01-01T10:00/e.csv", "logo@2x.csv", "part-?.csv", "./host=a.db", "/a:b@c"} {
+		if secrets.IsAddress(path) {
+			t.Errorf("%s is taken for an address", path)
+		}
+	}
+}
+
 func TestTextWithoutASecretIsUnchanged(t *testing.T) {
 	for _, text := range []string{
 		"postgres://h:5432/d?user=me@corp", "postgres://u:${PASSWORD}@h:${PORT}/d", "postgres://[::1]:5432,b/d?work_mem=1GB",
@@ -49,6 +57,7 @@ func TestTextWithoutASecretIsUnchanged(t *testing.T) {
 		"ref <> 'http://h:3000'", "src < 1000", "mail not like '%@corp'", "password = 'x'", "password=''", "note like '%password=%'",
 		"ref not like 'http://%:%@%'", "ref = 'https://h:1/a@b?token=c'", "at > '10:00@x'", `"it's" = E'a\'b'`, "$q$it's$q$ = $1",
 		"-- it's http://h:1\ntrue", "kind = 'user=ann'", "url = 'postgres://h:5432/d?user=me@corp'", "note = ';token=x'", "a = 'it''s'",
+		"note <> 'password=reset'",
 	}
 	for _, first := range conditions {
 		for _, second := range conditions {

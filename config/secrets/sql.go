@@ -7,9 +7,10 @@ import (
 
 var (
 	// sqlText matches a comment, a quoted name, a string constant, or the $tag$ that opens one.
-	sqlText  = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?\*/|"[^"]*"|\b[eE]'(?:\\.|''|[^'\\])*'|'(?:''|[^'])*'|\B\$\w*\$`)
-	variable = regexp.MustCompile(`\$\{\w+\}`)
-	word     = regexp.MustCompile(`\S+`)
+	sqlText    = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?\*/|"[^"]*"|\b[eE]'(?:\\.|''|[^'\\])*'|'(?:''|[^'])*'|\B\$\w*\$`)
+	variable   = regexp.MustCompile(`\$\{\w+\}`)
+	comparison = regexp.MustCompile(`(?i)(=|<>|~|like)\s*$`)
+	word       = regexp.MustCompile(`\S+`)
 )
 
 // SQL returns a query or condition without the secrets of the addresses that it
@@ -19,8 +20,7 @@ func SQL(text string) string { return new(finder).sql(text) }
 func (f *finder) sql(text string) string {
 	var cleaned strings.Builder
 	for at := sqlText.FindStringIndex(text); at != nil; at = sqlText.FindStringIndex(text) {
-		cleaned.WriteString(text[:at[0]])
-		token := text[at[0]:at[1]]
+		before, token := text[:at[0]], text[at[0]:at[1]]
 		text = text[at[1]:]
 		switch token[0] {
 		case '-', '/':
@@ -30,11 +30,15 @@ func (f *finder) sql(text string) string {
 				token, text = token+f.constant(content)+token, rest
 			}
 		case '\'':
+			if strings.Count(token, "=") == 1 && !strings.Contains(token, "://") && comparison.MatchString(before) {
+				// note <> 'password=reset' logs in nowhere.
+				break
+			}
 			token = f.quoted(token, 1, []string{"''", "'"}, []string{"'", "''"})
 		case 'e', 'E':
 			token = f.quoted(token, 2, []string{"''", "'", `\'`, "'", `\\`, `\`}, []string{"'", "''", `\`, `\\`})
 		}
-		cleaned.WriteString(token)
+		cleaned.WriteString(before + token)
 	}
 	return cleaned.String() + text
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
@@ -42,7 +41,9 @@ type copyReader struct {
 
 func newCopyReader(name string, fields []field, request *connectors.Request, deliver func(*schemas.Batch) error) *copyReader {
 	r := &copyReader{fields: fields, deliver: deliver, batch: request.NewBatch()}
-	r.times = slices.Repeat([]connectors.TimeReader{{Rules: request.Times}}, len(request.Fields))
+	for role := range request.Fields {
+		r.times = append(r.times, connectors.TimeReader{Rules: request.TimeRulesOf(schemas.Role(role))})
+	}
 	r.batch.Origin = schemas.Origin{Name: name, First: 1}
 	return r
 }
@@ -91,7 +92,7 @@ func (r *copyReader) addRow(row []byte) error {
 		if field.kind == schemas.Times {
 			err = addTime(&r.times[field.role], field.encoding, row[:length])
 		} else {
-			err = addCell(&r.batch.Columns[field.role], field.encoding, row[:length])
+			err = addCell(&r.batch.Columns[field.role], field, row[:length])
 		}
 		if err != nil {
 			return fmt.Errorf("column %q: %w", field.name, err)

@@ -113,7 +113,7 @@ func (f field) portable(name string) string {
 	case f.encoding == asDecimal && f.kind == schemas.IDs:
 		// The cast is there to fail on a fraction.
 		return fmt.Sprintf("case when %[1]s ~ '[.I]' then %[1]s::bigint::text else %[1]s end", number)
-	case f.encoding == asDecimal || f.encoding == asDecimalLabel:
+	case f.encoding == asDecimal:
 		return number
 	case f.encoding == asDate || f.encoding == asTimestamp || f.encoding == asTimestamptz:
 		return fmt.Sprintf("nullif(%s, '-infinity')", name)

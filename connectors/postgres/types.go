@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgtype"
@@ -26,10 +27,8 @@ const (
 	asFloat32
 	asFloat64
 	asText
-	// asDecimal and asDecimalLabel are a numeric's text. Only a label may have a
-	// fraction.
+	// asDecimal is a numeric's text.
 	asDecimal
-	asDecimalLabel
 	asUUID
 	asBool
 	asDate
@@ -79,9 +78,6 @@ func (s *snapshot) encode(ctx context.Context, column column, asked connectors.F
 		spelling = "abbrev(" + column.sql + ")"
 	}
 	if column.typeOID == pgtype.NumericOID {
-		if asked.Kind == schemas.Labels {
-			return asDecimalLabel, spelling, nil
-		}
 		return asDecimal, spelling, nil
 	}
 	var name string
@@ -103,8 +99,9 @@ func float32At(value []byte) float64 {
 func float64At(value []byte) float64 { return math.Float64frombits(binary.BigEndian.Uint64(value)) }
 
 // addCell adds an id or a label.
-func addCell(column *schemas.Column, encoding encoding, value []byte) error {
-	switch encoding {
+func addCell(column *schemas.Column, field *field, value []byte) error {
+	isLabel := field.kind == schemas.Labels
+	switch field.encoding {
 	case asInt16:
 		column.AppendInt(int16At(value))
 	case asInt32:
@@ -112,11 +109,11 @@ func addCell(column *schemas.Column, encoding encoding, value []byte) error {
 	case asInt64:
 		column.AppendInt(int64At(value))
 	case asFloat32:
-		return column.AppendFloat(float32At(value), 32)
+		return addFloat(column, float32At(value), 32, isLabel)
 	case asFloat64:
-		return column.AppendFloat(float64At(value), 64)
-	case asDecimal, asDecimalLabel:
-		return addDecimal(column, value, encoding == asDecimalLabel)
+		return addFloat(column, float64At(value), 64, isLabel)
+	case asDecimal:
+		return addDecimal(column, value, isLabel)
 	case asUUID:
 		column.AppendUUID([16]byte(value))
 	case asBool:
@@ -127,6 +124,16 @@ func addCell(column *schemas.Column, encoding encoding, value []byte) error {
 		}
 		column.AppendText(value)
 	}
+	return nil
+}
+
+// addFloat takes what cannot be an id, such as 7.5, as a label.
+func addFloat(column *schemas.Column, value float64, bits int, isLabel bool) error {
+	if err := column.AppendFloat(value, bits); err == nil || !isLabel {
+		return err
+	}
+	var room [32]byte
+	column.AppendText(strconv.AppendFloat(room[:0], value, 'f', -1, bits))
 	return nil
 }
 
@@ -154,7 +161,14 @@ const (
 	epochMicros = epochDays * int64(config.Day/time.Microsecond)
 )
 
-var errInfinity = errors.New("the time is infinity; leave such rows out with edges.where, or in the query")
+// addInfinity takes it for no time in a column of ends.
+func addInfinity(times *connectors.TimeReader) error {
+	if !times.Rules.Endless {
+		return errors.New("the time is infinity; leave such rows out with edges.where, or in the query")
+	}
+	times.Missing()
+	return nil
+}
 
 // addTime adds a time. The time -infinity, which stands for an unknown start, is
 // a missing one.
@@ -173,7 +187,7 @@ func addTime(times *connectors.TimeReader, encoding encoding, value []byte) erro
 	case asDate:
 		switch days := int32At(value); days {
 		case math.MaxInt32:
-			return errInfinity
+			return addInfinity(times)
 		case math.MinInt32:
 			times.Missing()
 			return nil
@@ -183,7 +197,7 @@ func addTime(times *connectors.TimeReader, encoding encoding, value []byte) erro
 	case asTimestamp, asTimestamptz:
 		switch micros := int64At(value); {
 		case micros == math.MaxInt64:
-			return errInfinity
+			return addInfinity(times)
 		case micros == math.MinInt64:
 			times.Missing()
 			return nil

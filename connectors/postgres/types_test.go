@@ -46,7 +46,9 @@ func TestTypes(t *testing.T) {
 			wantRows(t, id(value), want+",1")
 			wantRows(t, label(value), "1,"+want)
 		}
-		wantRows(t, label("1.50"), "1,1.5")
+		for _, value := range []string{"1.10", "1.1::float4", "1.1::float8"} {
+			wantRows(t, label(value), "1,1.1")
+		}
 		for value, want := range map[string]string{
 			"1.50": "1.50 is not a whole number", "'Infinity'::numeric": "not a whole number", "1.5::float8": "not a whole number",
 			"1e17::float8": "too large to be exact", "repeat('x', 16 * 1024 * 1024 + 1)": "16 MiB",

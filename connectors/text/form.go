@@ -24,6 +24,8 @@ type Form struct {
 	Numeric []bool
 	// Codes marks those whose first values have two capital letters, so that NA is an id.
 	Codes []bool
+	// Totals are the words that start a footer: above numbers or, among words, before a number.
+	Totals []string
 	// Comments holds the characters that may start a comment among the rows.
 	Comments string
 	// Special names what the file has beyond plain CSV, which is one row a line
@@ -49,6 +51,9 @@ func Survey(ctx context.Context, request connectors.Request, path string, lines 
 	form := &Form{
 		Info: s.info, Width: t.width, Delimiter: t.dialect.delimiter, Headed: t.columns.Names != nil,
 		RepeatedHeader: t.repeatedHeader, Numeric: t.numeric, Codes: t.codes, Special: t.special(h),
+	}
+	if t.mayHaveTotal() {
+		form.Totals = totals
 	}
 	for c, class := range t.dialect.class {
 		if class&comments != 0 {

@@ -115,9 +115,12 @@ func (p *parser) swallowsRows(lines int) bool {
 // isTotal matches "Total,51", unless the rows are pairs of a word and a number.
 func (p *parser) isTotal() bool {
 	first, t := p.bytes(p.fields[0]), p.table
-	return slices.ContainsFunc(totals, func(word string) bool { return bytes.EqualFold(first, []byte(word)) }) && !t.numbered &&
-		slices.Contains([]int{t.layout[schemas.Source], t.layout[schemas.ID]}, 0) &&
-		(t.holdsNumbers(0) || !t.holdsNumbers(1) && isNumber(string(p.bytes(p.fields[1]))))
+	return slices.ContainsFunc(totals, func(word string) bool { return bytes.EqualFold(first, []byte(word)) }) &&
+		t.mayHaveTotal() && (t.holdsNumbers(0) || isNumber(string(p.bytes(p.fields[1]))))
+}
+
+func (t *table) mayHaveTotal() bool {
+	return !t.numbered && slices.Contains([]int{t.layout[schemas.Source], t.layout[schemas.ID]}, 0) && (t.holdsNumbers(0) || !t.holdsNumbers(1))
 }
 
 // holdsNumbers reports whether a column is read, and starts with numbers.

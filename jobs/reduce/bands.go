@@ -69,6 +69,12 @@ func (r *GroupingRules) Label(spelling string) (Label, error) {
 	return Label(r.bands[sort.Search(len(limits), func(i int) bool { return limits[i] > number })]), nil
 }
 
+// Settings returns the grouping's own.
+func (r *GroupingRules) Settings() *config.Grouping { return r.settings }
+
+// BandNames lists the labels of the bands, from the lowest up.
+func (r *GroupingRules) BandNames() []string { return r.bands }
+
 // CheckCount is [LabelRules.CheckCount].
 func (r *GroupingRules) CheckCount(labels int) error { return r.explain(r.labels.CheckCount(labels)) }
 

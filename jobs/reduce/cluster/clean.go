@@ -14,8 +14,10 @@ import (
 // A row's verdict is the first of these that applies. Those for labels also stand
 // in for an end's group, so that the lesser of two groups is the verdict.
 const (
-	undated = iota - 6
+	undated = iota - 8
 	afterWindow
+	zeroWeight
+	excludedNode
 	unlisted
 	unlabelled
 	notKept
@@ -23,84 +25,83 @@ const (
 	kept
 )
 
-// judgedEdges gives every row its ends' groups and its verdict at one cut.
-func (e *Engine) judgedEdges(cut int) view {
-	groups := make([]int, len(e.labels))
-	if e.labelled() {
-		for number, label := range e.labels {
-			switch groups[number] = e.groupings[cut].Of(label); groups[number] {
-			case reduce.Unlabelled:
-				groups[number] = unlabelled
-			case reduce.NotKept:
-				groups[number] = notKept
-			}
-		}
-		groups[noNodeRow] = unlisted
+// codedGroups is a grouping at one cut, in terms of the codes of its labels.
+type codedGroups struct {
+	*reduce.Grouping
+	// labels is nil if everyone is in one group.
+	labels *labelColumn
+}
+
+func (e *Engine) groupsAt(cut, grouping int) codedGroups {
+	if grouping == reduce.WholeGraph || !e.labelled() {
+		return codedGroups{Grouping: reduce.Ungrouped()}
 	}
-	return view{name: "judged_edges", query: fmt.Sprintf(`SELECT src, dst, t,
-  get(%[1]s, source_label) AS source_group,
-  get(%[1]s, target_label) AS target_group,
-  CASE WHEN %s THEN %d WHEN t >= %s THEN %d
+	return codedGroups{e.labels[grouping].groupings[cut], e.labels[grouping]}
+}
+
+// ends is SQL for the labels and groups of an edge's ends.
+func (g codedGroups) ends() string {
+	if g.labels == nil {
+		return "0 AS source_label, 0 AS target_label, 0 AS source_group, 0 AS target_group"
+	}
+	groups := make([]int, len(g.labels.labels))
+	for code, label := range g.labels.labels {
+		switch groups[code] = g.Of(label); groups[code] {
+		case reduce.Unlabelled:
+			groups[code] = unlabelled
+		case reduce.NotKept:
+			groups[code] = notKept
+		}
+	}
+	groups[noNodeRow] = unlisted
+	return fmt.Sprintf("source_%[1]s AS source_label, target_%[1]s AS target_label,\n  get(%[2]s, source_%[1]s) AS source_group,\n  get(%[2]s, target_%[1]s) AS target_group",
+		g.labels.name, array(groups, strconv.Itoa))
+}
+
+// judgedEdges gives every row its ends' groups and its verdict at one cut.
+func (e *Engine) judgedEdges(cut int, groups codedGroups) view {
+	return view{name: "judged_edges", query: fmt.Sprintf(`SELECT src, dst, t, ended, weight%s, %s,
+  CASE WHEN %s THEN %d WHEN t >= %s THEN %d WHEN weight = 0 THEN %d WHEN excluded THEN %d
     WHEN least(source_group, target_group) < 0 THEN least(source_group, target_group)
     WHEN %t AND src = dst THEN %d ELSE %d END AS verdict
-FROM labelled_edges`,
-		array(groups, strconv.Itoa), e.dropsUndated(), undated, e.times.literal(e.times.end(cut)), afterWindow,
+FROM events`,
+		e.sliceCodes(), groups.ends(), e.dropsUndated(), undated, e.times.literal(e.times.end(cut)), afterWindow, zeroWeight, excludedNode,
 		e.plan.Settings.Edges.SelfLoops == config.DropLoops, selfLoop, kept)}
 }
 
-const verdictsQuery = "SELECT bigint(verdict), count(*) FROM judged_edges GROUP BY verdict"
-
-// mirroredQuery counts the rows that pair off with an opposite row, and all that
-// are no loops.
-var mirroredQuery = fmt.Sprintf(`SELECT sum(links - abs(net)), sum(links)
-FROM (
-  SELECT count(*) AS links, sum(if(src < dst, 1, -1)) AS net
-  FROM judged_edges WHERE verdict = %d AND src <> dst
-  GROUP BY least(src, dst), greatest(src, dst))`, kept)
-
-// finalEdges has one row for each edge.
-func (e *Engine) finalEdges(repeats config.Repeats) view {
-	rows := fmt.Sprintf("FROM judged_edges WHERE verdict = %d", kept)
-	if repeats == config.KeepRepeats {
-		return view{name: "edges", query: "SELECT src, dst, source_group, target_group, t " + rows}
+// sliceCodes continues a list of columns with each slice's.
+func (e *Engine) sliceCodes() (list string) {
+	for _, slice := range e.slices {
+		list += ", " + slice.name
 	}
-	pair := "src, dst, source_group, target_group"
-	if !e.plan.Settings.Edges.IsDirected() {
-		pair = `least(src, dst) AS src, greatest(src, dst) AS dst,
-    if(e.src < e.dst, source_group, target_group) AS source_group, if(e.src < e.dst, e.target_group, e.source_group) AS target_group`
-	}
-	return view{"edges", fmt.Sprintf(`SELECT src, dst, source_group, target_group, min(t) AS t
-FROM (
-  SELECT %s, t
-  FROM (SELECT * %s) AS e)
-GROUP BY src, dst, source_group, target_group`, pair, rows), cachedOnUse}
+	return list
 }
 
-// clean makes the view of a cut's edges. It notes in input what was dropped
-// before the repeats, and returns the number of rows left by then.
-func (e *Engine) clean(ctx context.Context, cut int, input *schemas.Input) (rows int64, err error) {
-	if err := e.define(ctx, e.judgedEdges(cut)); err != nil {
+// clean makes the view edges, for one cut and grouping. It notes in input what was
+// dropped before the repeats, and returns the number of rows left by then.
+func (e *Engine) clean(ctx context.Context, cut int, groups codedGroups, input *schemas.Input) (rows int64, err error) {
+	if err := e.define(ctx, e.judgedEdges(cut, groups)); err != nil {
 		return 0, err
 	}
 	dropped := &input.Dropped
 	counts := map[int64]*int64{
-		undated: &dropped.MissingTime, afterWindow: &dropped.AfterWindow, unlisted: &dropped.NoNodeRow,
-		unlabelled: &dropped.NoLabel, notKept: &dropped.NotKept, selfLoop: &dropped.SelfLoop, kept: &rows,
+		undated: &dropped.MissingTime, afterWindow: &dropped.AfterWindow, zeroWeight: &dropped.ZeroWeight, excludedNode: &dropped.Excluded,
+		unlisted: &dropped.NoNodeRow, unlabelled: &dropped.NoLabel, notKept: &dropped.NotKept, selfLoop: &dropped.SelfLoop, kept: &rows,
 	}
-	err = e.query(ctx, verdictsQuery, func(row spark.Row) error {
+	err = e.query(ctx, "SELECT bigint(verdict), sum(greatest(weight, 1)) FROM judged_edges GROUP BY verdict", func(row spark.Row) error {
 		*counts[row.Int(0)] = row.Int(1)
 		return nil
 	})
+	keptRows := fmt.Sprintf("judged_edges WHERE verdict = %d", kept)
 	repeats := reduce.SettledRepeats(&e.plan.Settings.Edges)
 	if err == nil && repeats == config.AutoRepeats {
-		err = e.query(ctx, mirroredQuery, func(row spark.Row) (err error) {
-			repeats, err = reduce.JudgeRepeats(e.edges.Report.Name, row.Int(0), row.Int(1))
-			return err
-		})
+		repeats, err = e.judgeRepeats(ctx, keptRows)
 	}
 	if err != nil {
 		return 0, err
 	}
-	input.Repeats = string(repeats)
-	return rows, e.define(ctx, e.finalEdges(repeats))
+	if input.Repeats = string(repeats); repeats == config.CollapseRepeats {
+		return rows, e.define(ctx, e.firstOfEachPair("edges", keptRows))
+	}
+	return rows, e.define(ctx, view{name: "edges", query: "SELECT * FROM " + keptRows})
 }

@@ -22,12 +22,20 @@ type rowFault struct{ error }
 
 func (f rowFault) Unwrap() error { return f.error }
 
-// valueMark stands on both sides of the value in a message from [raise].
+// inRows marks an error, if there is one, as a [rowFault].
+func inRows(err error) error {
+	if err == nil {
+		return nil
+	}
+	return rowFault{err}
+}
+
+// valueMark stands on both sides of the value in a message from [table.raise].
 const valueMark = "\t"
 
 // raise is SQL that fails the statement over a value.
-func raise(role schemas.Role, value, complaint string) string {
-	return fmt.Sprintf("raise_error(%s || left(string(%s), 60) || %s)", spark.String(role.String()+valueMark), value, spark.String(valueMark+complaint))
+func (t *table) raise(role schemas.Role, value, complaint string) string {
+	return fmt.Sprintf("raise_error(%s || left(string(%s), 60) || %s)", spark.String(t.setting(role)+valueMark), value, spark.String(valueMark+complaint))
 }
 
 // raised words a message from raise_error, and marks the value in it, if it has one.
@@ -47,7 +55,7 @@ func raised(message string) error {
 func (t *table) explain(err error) error {
 	if failure, fromSpark := errors.AsType[*spark.Error](err); fromSpark {
 		err = t.withoutRows(failure, err)
-	} else if _, inRows := errors.AsType[rowFault](err); !inRows {
+	} else if _, isFault := errors.AsType[rowFault](err); !isFault {
 		return err
 	}
 	return fmt.Errorf("%s: %w", t.Report.Name, err)

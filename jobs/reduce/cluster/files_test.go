@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/kindred/kindred/connectors/spark/sparktest"
-	"github.com/kindred/kindred/jobs/reduce/cluster"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -25,8 +24,8 @@ func TestFoldersAddColumnsToParquetAlone(t *testing.T) {
 	writeParquet(t, filepath.Join(folder, "nodes", "group=EU", "0", "part.parquet"), node{"u", "Una"}, node{"v", "Val"})
 	writeParquet(t, filepath.Join(folder, "nodes", "group=NA", "0", "part.parquet"), node{"w", "Wes"})
 	got := requireParity(t, newPlan(t, options(url, filepath.Join(folder, "edges"), filepath.Join(folder, "nodes", "*", "*", "*.parquet"), "edges.header=true", "history.resolution=1d")))
-	if got.Input.Edges != 3 || len(got.Grouping.Names) != 2 {
-		t.Errorf("got %d edges and the groups %q", got.Input.Edges, got.Grouping.Names)
+	if got.Input.Edges != 3 || len(got.Names) != 2 {
+		t.Errorf("got %d edges and the groups %q", got.Input.Edges, got.Names)
 	}
 }
 
@@ -58,7 +57,7 @@ func TestStreamsLogSaysWhichFilesCount(t *testing.T) {
 	writeText(t, filepath.Join(folder, "part-1.csv"), "src,dst", "3,4")
 	log := []string{"v1", fmt.Sprintf(`{"path":"file://%s","size":12,"isDir":false,"modificationTime":1,"blockReplication":1,"blockSize":1024,"action":"add"}`, committed)}
 	writeText(t, filepath.Join(folder, "_spark_metadata", "0"), log...)
-	got, err := reduceAll(t.Context(), t, cluster.New(newPlan(t, options(url, folder, ""))), 1)
+	got, err := onSpark(t, newPlan(t, options(url, folder, "")))
 	if err != nil || got[0].Input.Edges != 1 {
 		t.Errorf("got %+v and %v", got, err)
 	}

@@ -16,7 +16,7 @@ const settledAge = 2
 // most, so no hub makes a long window.
 func (e *Engine) growthQuery() string {
 	gained := "ends"
-	if e.plan.Settings.Edges.IsDirected() {
+	if e.directed() {
 		gained = "incoming"
 	}
 	return fmt.Sprintf(`SELECT bigint(step), bigint(age), count(*), sum(degree - gained), sum(degree)

@@ -84,12 +84,15 @@ func connectionOptions(from string, settings *pgx.ConnConfig) ([]string, error) 
 	case tls.InsecureSkipVerify:
 		mode = "require"
 	}
-	if tls := settings.TLSConfig; tls != nil && len(tls.Certificates) > 0 {
+	switch tls := settings.TLSConfig; {
+	case tls != nil && len(tls.Certificates) > 0:
 		return nil, fmt.Errorf("the cluster cannot use the client certificate (sslcert) of %s; give a password", settings.User)
-	}
-	// An older driver would ignore its own options for these two.
-	if settings.ChannelBinding == "require" || settings.RequireAuth != "" {
+	case tls != nil && (tls.VerifyConnection != nil || tls.MinVersion+tls.MaxVersion != 0):
+		return nil, errors.New("the cluster's driver has no sslcrl, sslcrldir, ssl_min_protocol_version or ssl_max_protocol_version; leave them out")
+	case settings.ChannelBinding == "require" || settings.RequireAuth != "":
 		return nil, errors.New("the cluster's driver may ignore channel_binding=require and require_auth; use sslmode=verify-full in their place")
+	case cmp.Or(parameters.Get("hostaddr"), os.Getenv("PGHOSTADDR")) != "":
+		return nil, errors.New("the cluster's driver has no hostaddr; give the address as the host")
 	}
 	address := net.JoinHostPort(settings.Host, strconv.Itoa(int(settings.Port)))
 	options := []string{

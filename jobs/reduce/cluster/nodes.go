@@ -3,95 +3,139 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/kindred/kindred/connectors/spark"
-	"github.com/kindred/kindred/internal/network"
-	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/schemas"
 )
 
-// activity counts each node's edge ends in each growth step, given the times at
-// which the steps after the first start. Every task sums its own ends before the
-// shuffle, so a hub sends on one row for each task and step, not for each edge.
-func (e *Engine) activity(starts []kpa.Tick) view {
-	counts := view{name: "activity", query: fmt.Sprintf(`SELECT node, grp, step, count(*) AS ends, count_if(crosses) AS crossing, sum(incoming) AS incoming, min(t) AS first
-FROM (
-  SELECT stack(2, src, source_group, 0, dst, target_group, 1) AS (node, grp, incoming), source_group <> target_group AS crosses, step, t
-  FROM (SELECT *, %s AS step FROM edges))
-GROUP BY node, grp, step`, rank("t", starts, e.times.literal))}
-	if len(starts) > 0 {
-		counts.keep = cachedOnUse
+// readNodes makes the view nodes from the table of them.
+func (e *Engine) readNodes(ctx context.Context) error {
+	exclude := spelledColumn{"exclude", e.columns.Exclude}
+	selected := []string{e.id(e.nodes, schemas.ID), "0 AS since"}
+	if exclude.role != reduce.NotRead {
+		selected = append(selected, exclude.selected(e.nodes))
 	}
-	return counts
-}
-
-// degreesQuery gives each group's histogram of degree, its histogram of
-// in-degree, and a row with neither, for its arrivals. The sums are
-// exact until the last cast.
-func (e *Engine) degreesQuery(firstScored kpa.Tick) string {
-	in := "bigint(NULL)"
-	if e.plan.Settings.Edges.IsDirected() {
-		in = "sum(incoming)"
+	var lookups []lookup
+	for _, labels := range e.labels {
+		selected, lookups = append(selected, labels.selected(e.nodes)), append(lookups, labels.lookup())
 	}
-	return fmt.Sprintf(`SELECT bigint(grp), bigint(grouping_id()), coalesce(degree, in_degree), sum(nodes), sum(arrivals), double(sum(cc)), double(sum(cs)), double(sum(ss)),
-  double(sum(cr)), double(sum(sr)), double(sum(rr))
-FROM (
-  SELECT grp, degree, in_degree, count(*) AS nodes, count_if(first >= %s) AS arrivals, sum(c * c) AS cc, sum(c * s) AS cs, sum(s * s) AS ss,
-    sum(c * r) AS cr, sum(s * r) AS sr, sum(r * r) AS rr
-  FROM (
-    SELECT grp, sum(ends) AS degree, %[2]s AS in_degree, min(first) AS first, cast(coalesce(%[2]s, 0) AS DECIMAL(14)) AS r,
-      cast(sum(crossing) AS DECIMAL(14)) AS c, cast(sum(ends - crossing) AS DECIMAL(14)) AS s
-    FROM activity GROUP BY node, grp)
-  GROUP BY grp, degree, in_degree)
-GROUP BY grp, degree, in_degree GROUPING SETS ((grp, degree), (grp, in_degree), (grp))
-ORDER BY 3`, e.times.literal(firstScored), in)
-}
-
-// The values of grouping_id in degreesQuery: a bit for each column left out.
-const (
-	byDegree   = 0b01
-	byInDegree = 0b10
-)
-
-// countNodes fills in all of a Summary that is counted by node.
-func (e *Engine) countNodes(ctx context.Context, summary *kpa.Summary, past history) error {
-	firstScored, arrivals := schemas.NoTime, make([]int64, len(summary.Groups))
-	var ends []int
-	var starts []kpa.Tick
-	if past.Timeline != nil {
-		firstScored, past.Arrivals = past.from(past.FirstScored), arrivals
-		if e.plan.Growth {
-			ends = past.StepEnds()
-		}
-		for _, end := range ends[:max(0, len(ends)-1)] {
-			starts = append(starts, past.from(end))
-		}
+	for _, slice := range e.slicesOf(e.nodes) {
+		selected, lookups = append(selected, slice.selected(e.nodes)), append(lookups, slice.lookup())
 	}
-	if err := e.define(ctx, e.activity(starts)); err != nil {
+	if err := e.define(ctx, view{"node_rows", e.nodes.scan(e.nonce, selected), cachedOnUse}); err != nil {
 		return err
 	}
-	err := e.query(ctx, e.degreesQuery(firstScored), func(row spark.Row) error {
-		group, entry := &summary.Groups[row.Int(0)], kpa.DegreeCount{Degree: row.Int(2), Nodes: row.Int(3)}
-		switch row.Int(1) {
-		case byDegree:
-			group.Degrees = append(group.Degrees, entry)
-			group.Products = append(group.Products, network.EndProducts{
-				CrossSquares: row.Float(5), CrossSame: row.Float(6), SameSquares: row.Float(7),
-				CrossIn: row.Float(8), SameIn: row.Float(9), InSquares: row.Float(10),
-			})
-		case byInDegree:
-			if summary.Directed {
-				group.InDegrees = append(group.InDegrees, entry)
-			}
-		default:
-			arrivals[row.Int(0)] = row.Int(4)
+	if err := e.checkIDs(ctx, e.nodes, "node_rows", schemas.ID); err != nil {
+		return err
+	}
+	excluded, err := e.isExcluded(ctx, exclude)
+	if err != nil {
+		return err
+	}
+	members := "node_rows WHERE NOT " + excluded
+	for _, labels := range e.labels {
+		if err := e.codeLabels(ctx, e.nodes, labels, members); err != nil {
+			return err
 		}
+	}
+	if err := e.readSlices(ctx, e.nodes, members); err != nil {
+		return err
+	}
+	// Spark splits a hub's rows only in a join that shuffles both sides, so the
+	// nodes must not stay partitioned by id alone.
+	nodes := view{"nodes", nodesQuery("/*+ REBALANCE(id, excluded) */ ", excluded, lookups, ""), cachedOnUse}
+	return e.groupNodes(ctx, e.nodes, nodes)
+}
+
+// isExcluded returns SQL for whether a row of the nodes leaves its node out.
+func (e *Engine) isExcluded(ctx context.Context, exclude spelledColumn) (string, error) {
+	if exclude.role == reduce.NotRead {
+		return "false", nil
+	}
+	spellings, err := e.fetchSpellings(ctx, e.nodes, exclude.role, exclude.distinct("node_rows"))
+	var excluding []string
+	for _, known := range spellings {
+		if excludes, err := reduce.Excludes(known.text); err != nil {
+			return "", rowFault{err}
+		} else if excludes {
+			excluding = append(excluding, known.stored)
+		}
+	}
+	return fmt.Sprintf("array_contains(cast(%s AS ARRAY<STRING>), %s)", array(excluding, spark.String), exclude.cells()), err
+}
+
+// readLabelsOnEdges makes the view nodes from the labels on the edge rows, each
+// with the first cut that holds it.
+func (e *Engine) readLabelsOnEdges(ctx context.Context) error {
+	labels, since := e.labels[0], "0"
+	labels.role = schemas.SourceGroup
+	if window := e.times.window; window != nil {
+		since = rank("t", window.Ends[:len(window.Ends)-1], e.times.literal)
+	}
+	err := e.define(ctx, view{name: "node_rows", query: fmt.Sprintf(`SELECT stack(2, src, source_spelling, dst, target_spelling) AS (id, %s), since
+FROM (SELECT *, %s AS since FROM timed_edges WHERE %s)`, labels.cells(), since, e.inAnyCut())})
+	if err != nil {
+		return err
+	}
+	if err := e.codeLabels(ctx, e.edges, labels, "node_rows"); err != nil {
+		return err
+	}
+	// An edge row without a label says nothing of its node.
+	return e.groupNodes(ctx, e.edges, view{name: "nodes", query: nodesQuery("", "false", []lookup{labels.lookup()}, fmt.Sprintf(" WHERE %s <> %d", labels.name, noLabel))})
+}
+
+// nodesQuery has one row for each node. Where a code and its _other differ, its rows conflict.
+func nodesQuery(hint, excluded string, lookups []lookup, where string) string {
+	selected := []string{"id", "min(since) AS since", "bool_and(" + excluded + ") AS excluded", "bool_or(" + excluded + ") AS excluded_other"}
+	for _, l := range lookups {
+		selected = append(selected, fmt.Sprintf("min(%[1]s) AS %[1]s, max(%[1]s) AS %[1]s_other", l.code))
+	}
+	return fmt.Sprintf("SELECT %s%s\nFROM %s%s\nGROUP BY id", hint, strings.Join(selected, ",\n  "), withCodes("node_rows", lookups), where)
+}
+
+// groupNodes defines the view nodes, refuses its conflicts, and groups its labels.
+func (e *Engine) groupNodes(ctx context.Context, from *table, nodes view) error {
+	if err := e.define(ctx, nodes); err != nil {
+		return err
+	}
+	if e.columns.Exclude != reduce.NotRead {
+		if _, err := e.countCodes(ctx, from, "excluded", func(code int64) string { return strconv.FormatBool(code == 1) }); err != nil {
+			return err
+		}
+	}
+	for _, labels := range e.labels {
+		counts, err := e.countCodes(ctx, from, labels.name, func(code int64) string { return string(labels.labels[code]) })
+		if err == nil {
+			err = labels.group(len(e.plan.Cuts), counts)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, slice := range e.slicesOf(e.nodes) {
+		if _, err := e.countCodes(ctx, from, slice.name, slice.value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// countCodes counts the nodes by their code in a column, unless one has two codes.
+func (e *Engine) countCodes(ctx context.Context, from *table, column string, meaning func(code int64) string) (counts []labelCount, err error) {
+	var conflicts int64
+	query := fmt.Sprintf("SELECT bigint(%[1]s), bigint(since), count(*), count_if(%[1]s <> %[1]s_other) FROM nodes WHERE NOT excluded GROUP BY %[1]s, since", column)
+	err = e.query(ctx, query, func(row spark.Row) error {
+		counts, conflicts = append(counts, labelCount{int(row.Int(0)), int(row.Int(1)), row.Int(2)}), conflicts+row.Int(3)
 		return nil
 	})
-	if err != nil || len(ends) == 0 {
-		return err
+	if err != nil || conflicts == 0 {
+		return counts, err
 	}
-	steps, err := e.countGrowth(ctx, len(ends))
-	summary.Steps = past.ScoredSteps(steps, ends)
-	return err
+	query = fmt.Sprintf("SELECT string(id), bigint(%[1]s), bigint(%[1]s_other) FROM nodes WHERE NOT excluded AND %[1]s <> %[1]s_other ORDER BY id LIMIT 1", column)
+	return nil, e.query(ctx, query, func(row spark.Row) error {
+		return reduce.Conflict(from.Report.Name, row.Text(0), meaning(row.Int(1)), meaning(row.Int(2)))
+	})
 }

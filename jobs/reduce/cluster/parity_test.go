@@ -43,8 +43,8 @@ func TestDirectedCSVWithEveryReasonToDrop(t *testing.T) {
 		"groups.missing=[-1]", "groups.merge=[{name: west, labels: [NA, EU]}]", `groups.keep=[west, 'back\slash', Ærø]`,
 		"timezone=Europe/Oslo", "history.resolution=1d", "window.last=6d"),
 		time.Date(2025, 10, 27, 0, 0, 0, 0, oslo), time.Date(2025, 11, 2, 0, 0, 0, 0, oslo)))
-	if reasons := got.Input.Dropped.Counts(); len(reasons) != 7 || len(got.Summary.Steps) < 3 {
-		t.Errorf("the graph is too plain: %d steps, and dropped %v", len(got.Summary.Steps), reasons)
+	if reasons := got.Input.Dropped.Counts(); len(reasons) != 7 || len(got.All.Steps) < 3 {
+		t.Errorf("the graph is too plain: %d steps, and dropped %v", len(got.All.Steps), reasons)
 	}
 }
 
@@ -70,8 +70,8 @@ func TestMirroredParquetWithIDsOfThreeTypes(t *testing.T) {
 
 	got := requireParity(t, newPlan(t, options(url, filepath.Join(folder, "edges"), nodes,
 		"edges.missing_time=first", "groups.min_nodes=20", "timezone=Europe/Oslo", "history.resolution=30m", "window.from=2025-10-20")))
-	if got.Input.Repeats != "collapse" || !slices.Contains(got.Grouping.Names, "other") {
-		t.Errorf("got repeats: %s and the groups %q", got.Input.Repeats, got.Grouping.Names)
+	if got.Input.Repeats != "collapse" || !slices.Contains(got.Names, "other") {
+		t.Errorf("got repeats: %s and the groups %q", got.Input.Repeats, got.Names)
 	}
 }
 
@@ -91,8 +91,8 @@ func TestLabelsOnEdgeRowsChangeWithTheCut(t *testing.T) {
 	})...)
 	got := requireParity(t, newPlan(t, options(url, edges, "", "edges.time_unit=s", "groups.case=fold", "history.resolution=6h"),
 		start.Add(-time.Hour), start.AddDate(0, 0, 4), start.AddDate(0, 0, 9)))
-	if got.Input.Repeats != "keep" || !slices.Contains(got.Grouping.Names, "late") {
-		t.Errorf("got repeats: %s and the groups %q", got.Input.Repeats, got.Grouping.Names)
+	if got.Input.Repeats != "keep" || !slices.Contains(got.Names, "late") {
+		t.Errorf("got repeats: %s and the groups %q", got.Input.Repeats, got.Names)
 	}
 }
 
@@ -126,8 +126,8 @@ func TestFilesAsUsersSaveThem(t *testing.T) {
 	writeParquet(t, filepath.Join(folder, "nodes", "group=1", "part.parquet"), node{"12345678901234567890"}, node{"12345678901234567891"}, node{"#tag"})
 
 	got := requireParity(t, newPlan(t, options(url, edges, filepath.Join(folder, "nodes"))))
-	if in := got.Input; in.Edges != 4 || in.Nodes != 6 || in.Dropped != (schemas.Dropped{}) || !slices.Equal(got.Grouping.Names, []string{"01", "1"}) {
-		t.Errorf("got %+v and the groups %q", in, got.Grouping.Names)
+	if in := got.Input; in.Edges != 4 || in.Nodes != 6 || in.Dropped != (schemas.Dropped{}) || !slices.Equal(got.Names, []string{"01", "1"}) {
+		t.Errorf("got %+v and the groups %q", in, got.Names)
 	}
 }
 

@@ -98,7 +98,10 @@ func (e *Engine) refuseMissingColumns(ctx context.Context, t *table) error {
 // nor whether those have a zone.
 func (t *table) checkNanoseconds() error {
 	rules := t.request.Times
-	if !t.nanosAsIntegers || !t.request.Reads(t.Layout, schemas.Time) || t.column(schemas.Time).kind != "bigint" ||
+	isInteger := func(role schemas.Role) bool {
+		return t.request.Fields[role].Kind == schemas.Times && t.column(role).kind == "bigint"
+	}
+	if !t.nanosAsIntegers || !slices.ContainsFunc(t.request.Decoded(t.Layout), isInteger) ||
 		rules.Unit != 0 && rules.Zone.String() == "UTC" {
 		return nil
 	}

@@ -108,7 +108,7 @@ func TestPartsShareOneSnapshot(t *testing.T) {
 		}
 	})
 	plan := newPlan(t, options(spark.URL, from, from, "edges.table=follows", "edges.time=none", "edges.repeats=keep", "nodes.table=users", "nodes.group=country"))
-	got, err := reduceAll(t.Context(), t, cluster.New(plan), 1)
+	got, err := onSpark(t, plan)
 	if err != nil {
 		t.Fatal(err)
 	}

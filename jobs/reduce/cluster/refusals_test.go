@@ -16,7 +16,7 @@ import (
 )
 
 func readError(t *testing.T, plan *reduce.Plan) error {
-	_, err := reduceAll(t.Context(), t, cluster.New(plan), len(plan.Cuts))
+	_, err := onSpark(t, plan)
 	return err
 }
 
@@ -71,7 +71,7 @@ func TestBadRowsFail(t *testing.T) {
 		"blanks":            {edges: "1 2 / 3 4", want: "blanks separate"},
 		"no rows":           {edges: "src,dst", want: "there are no edges in it"},
 		"empty id":          {edges: "src,dst / a,b / ... / c,", want: "the id in edges.target is empty in 1 row"},
-		"NA among numbers":  {edges: "src,dst / 1,2 / ... / 3,NA / 8,x", want: "NA stands among numbers"},
+		"NA among numbers":  {edges: "src,dst / 1,2 / ... / 3,NA / 8,x", want: "is missing"},
 		"swapped header":    {edges: "src,dst / 1,2 / ... / dst,src / 3,4", want: "in another order"},
 		"Latin-1":           {edges: "src,dst / secret\xe5,b", want: "is not UTF-8 text"},
 		"spoilt id":         {edges: "src,dst / 1,2 / ... / 1.23E+15,2", want: "edges.source: 1.23E+15 was saved as a floating-point number"},
@@ -80,7 +80,7 @@ func TestBadRowsFail(t *testing.T) {
 		"ambiguous date":    {edges: "src,dst,ts / a,b,2026-01-01 / ... / a,b,01/02/2026", set: hourly, want: `"01/02/2026" is neither`},
 		"impossible date":   {edges: "src,dst,ts / a,b,2026-01-01 / ... / a,b,2026-02-30", set: hourly, want: `"2026-02-30" is neither`},
 		"dates and numbers": {edges: "src,dst,ts / a,b,2026-01-01 / ... / c,d,5", set: hourly, want: "mix dates with plain numbers"},
-		"NA among nodes":    {edges: "src,dst / 1,2", nodes: "id,group / 1,X / 2,Y / ... / NA,X", want: "NA stands among numbers"},
+		"NA among nodes":    {edges: "src,dst / 1,2", nodes: "id,group / 1,X / 2,Y / ... / NA,X", want: "is missing"},
 		"conflict":          {edges: "src,dst / a,b", nodes: "id,group / a,X / a,Y / b,X", want: `node "a" has the label`},
 		"conflict on edges": {edges: "src,dst,src_label,dst_label / a,b,X,X / b,c,Y,X", want: `node "b" has the label`},
 		"letter case":       {edges: "src,dst / a,b", nodes: "id,group / a,X / b,x", want: "groups.case"},
@@ -106,12 +106,12 @@ func TestLongTimelineNamesAResolutionThatFits(t *testing.T) {
 		return fmt.Sprintf("%d,%d,%d", e.source, e.target, e.time().Unix())
 	})...)
 	const limit = 100
-	reduceAt := func(resolution string) ([]*reduce.Reduction, error) {
+	reduceAt := func(resolution string) ([]counts, error) {
 		plan := newPlan(t, options(url, edges, "", "edges.time_unit=s", "edges.repeats=keep", "history.resolution="+resolution))
 		plan.Growth = false
 		engine := cluster.New(plan)
 		engine.LimitTimeline(limit)
-		return reduceAll(t.Context(), t, engine, 1)
+		return reduceAll(t, engine, plan)
 	}
 	_, err := reduceAt("1h")
 	named := regexp.MustCompile(`have 240 rows.* set history.resolution to (\w+),`).FindStringSubmatch(fmt.Sprint(err))
@@ -122,7 +122,7 @@ func TestLongTimelineNamesAResolutionThatFits(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if rows := len(got[0].Summary.Timeline.Times); named[1] != "6h" || rows != 40 {
+	if rows := len(got[0].All.Rows); named[1] != "6h" || rows != 40 {
 		t.Errorf("got %d rows at %s", rows, named[1])
 	}
 }

@@ -69,7 +69,7 @@ func (s site) publishAnd(ctx context.Context, t *testing.T, spark *sparktest.Clu
 		}
 		var cached []struct{ Name string }
 		spark.Report(t, "storage/rdd", &cached)
-		return len(cached) == 1 && strings.Contains(cached[0].Name, "labelled_edges") && spark.Count(t, "jobs?status=running") > 0
+		return len(cached) == 1 && strings.Contains(cached[0].Name, "events") && spark.Count(t, "jobs?status=running") > 0
 	})
 	meddle()
 	<-ended
@@ -97,7 +97,7 @@ func TestRunsDoNotShareTheirCache(t *testing.T) {
 	for rows := range int64(2) {
 		writeText(t, path, "src,dst"+strings.Repeat("\na,b", int(rows+1)))
 		// The first engine stays open, like a run that was killed.
-		got, err := reduceAll(t.Context(), t, cluster.New(newPlan(t, options(url, path, "", "edges.directed=true"))), 1)
+		got, err := onSpark(t, newPlan(t, options(url, path, "", "edges.directed=true")))
 		if err != nil || got[0].Input.Edges != rows+1 {
 			t.Fatalf("with %d rows, got %+v and %v", rows+1, got, err)
 		}

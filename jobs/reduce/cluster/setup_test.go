@@ -1,26 +1,18 @@
 package cluster_test
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/jobs/reduce"
-	"github.com/kindred/kindred/jobs/reduce/cluster"
-	"github.com/kindred/kindred/jobs/reduce/local"
-	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/schemas"
 )
 
 // options names the sources and the engine, and takes other settings as --set does.
@@ -46,79 +38,6 @@ func newPlan(t *testing.T, given config.Options, cuts ...time.Time) *reduce.Plan
 		cuts = []time.Time{{}}
 	}
 	return &reduce.Plan{Settings: settings, Cuts: cuts, History: true, Growth: true}
-}
-
-// reduceAll leaves the engine open until the test ends.
-func reduceAll(ctx context.Context, t *testing.T, engine reduce.Engine, cuts int) (all []*reduce.Reduction, err error) {
-	t.Cleanup(func() {
-		if err := engine.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	err = engine.Read(ctx)
-	for cut := 0; cut < cuts && err == nil; cut++ {
-		var one *reduce.Reduction
-		one, err = engine.Reduce(ctx, cut, 0)
-		all = append(all, one)
-	}
-	return all, err
-}
-
-type timelineKey struct {
-	Time           kpa.Tick
-	Source, Target uint16
-	Scored         bool
-}
-
-// counts is a reduction without what the engines are free to do differently.
-type counts struct {
-	Summary  kpa.Summary
-	Timeline map[timelineKey]int64
-	Scale    kpa.Scale
-	Arrivals []int64
-	Input    schemas.Input
-	Labels   []schemas.LabelGroup
-	Warnings []string
-}
-
-func countsOf(t *testing.T, r *reduce.Reduction) counts {
-	found := counts{Summary: *r.Summary, Input: r.Input, Labels: r.Grouping.Labels, Warnings: r.Grouping.Warnings, Timeline: map[timelineKey]int64{}}
-	found.Summary.Timeline = nil
-	if tl := r.Summary.Timeline; tl != nil {
-		if !slices.IsSorted(tl.Times) {
-			t.Error("the timeline is out of order")
-		}
-		found.Scale, found.Arrivals = tl.Clock.Scale, tl.Arrivals
-		for row, tick := range tl.Times {
-			source, target := tl.Source[row], tl.Target[row]
-			if !r.Summary.Directed {
-				source, target = min(source, target), max(source, target)
-			}
-			found.Timeline[timelineKey{tick, source, target, row >= tl.FirstScored}] += tl.EdgesIn(row, row+1)
-		}
-	}
-	return found
-}
-
-var ignoreFormat = cmpopts.IgnoreFields(schemas.SourceReport{}, "Format", "Notes")
-
-// requireParity reduces a plan with both engines, and returns Spark's last cut.
-func requireParity(t *testing.T, plan *reduce.Plan) *reduce.Reduction {
-	t.Helper()
-	want, err := reduceAll(t.Context(), t, local.New(plan, nil), len(plan.Cuts))
-	if err != nil {
-		t.Fatal("local: ", err)
-	}
-	got, err := reduceAll(t.Context(), t, cluster.New(plan), len(plan.Cuts))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for cut := range want {
-		if diff := cmp.Diff(countsOf(t, want[cut]), countsOf(t, got[cut]), cmpopts.EquateEmpty(), ignoreFormat); diff != "" {
-			t.Errorf("cut %d (-local +Spark):\n%.4000s", cut, diff)
-		}
-	}
-	return got[len(got)-1]
 }
 
 func writeText(t *testing.T, path string, lines ...string) string {

@@ -40,6 +40,13 @@ func (c column) isInteger() bool {
 
 func (c column) isFloat() bool { return c.kind == "float" || c.kind == "double" }
 
+func (c column) floatBits() int {
+	if c.kind == "float" {
+		return 32
+	}
+	return 64
+}
+
 func (c column) isDecimal() bool { return strings.HasPrefix(c.kind, "decimal") }
 
 func (c column) isText() bool {
@@ -105,6 +112,10 @@ func (t *table) checkTypes() error {
 	}
 	return t.checkNanoseconds()
 }
+
+func (t *table) reads(role schemas.Role) bool { return t.request.Reads(t.Layout, role) }
+
+func (t *table) setting(role schemas.Role) string { return t.request.Fields[role].Setting }
 
 func (t *table) column(role schemas.Role) column { return t.columns[t.Layout[role]] }
 

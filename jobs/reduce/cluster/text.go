@@ -59,44 +59,6 @@ func (e *Engine) openText(ctx context.Context, t *table, files listing, file str
 	return nil
 }
 
-// oddLine is a kind of line that Spark's parser would misread without a word.
-type oddLine struct{ what, pattern string }
-
-func (t *table) oddLines() []oddLine {
-	delimiter := fmt.Sprintf(`\x%02X`, t.text.Delimiter)
-	control := `[\x00-\x1F&&[^\t` + delimiter + `]]`
-	odd := []oddLine{
-		// Spark would close it there, and take the next line for a row.
-		{"a quote that is not closed on its line", `^(?>(?:[ ]*"(?:[^"]|"")*+"|(?![ ]*"))[^` + delimiter + `]*+` + delimiter + `)*+[ ]*"(?:[^"]|"")*+$`},
-		// Spark would trim it, and so merge two ids.
-		{"a control character at the end of a field", `(^|["` + delimiter + `])[ \t]*` + control + `|` + control + `[ \t]*($|["` + delimiter + `])`},
-	}
-	if marks := t.text.Comments; marks != "" {
-		odd = append(odd, oddLine{"comments", `^[ \t]*[\Q` + marks + `\E]`})
-	}
-	return odd
-}
-
-// oddLineCheck is the statements that find a file with one of the [table.oddLines].
-func (t *table) oddLineCheck() (loader, query string) {
-	lines, cases := t.request.Of+"_lines", ""
-	for _, odd := range t.oddLines() {
-		cases += fmt.Sprintf("\n  WHEN value RLIKE %s THEN %s", spark.String(odd.pattern), spark.String(odd.what))
-	}
-	return viewOfSource(lines, "text", globOption(t.request.From), inDepth),
-		fmt.Sprintf("SELECT * FROM (SELECT CASE%s END AS fault, input_file_name() FROM %s)\nWHERE fault IS NOT NULL LIMIT 1", cases, lines)
-}
-
-func (e *Engine) refuseOddLines(ctx context.Context, t *table) error {
-	loader, query := t.oddLineCheck()
-	if err := e.run(ctx, loader); err != nil {
-		return err
-	}
-	return e.query(ctx, query, func(row spark.Row) error {
-		return t.unsupported(row.Text(0), "mend "+decodedPath(row.Text(1)))
-	})
-}
-
 // isRecord gives the conditions that leave out empty lines of fields, and the
 // headers within files that were joined.
 func (t *table) isRecord(places []string) []string {

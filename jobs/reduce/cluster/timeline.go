@@ -20,45 +20,7 @@ import (
 // 1 GiB that a Spark driver collects by default.
 const maxTimelineRows = 10_000_000
 
-// extent is the size of a cut's graph in time and groups.
-type extent struct {
-	edges int64
-	// cells counts the pairs of groups that an edge joins.
-	cells int64
-	// oldest and newest are NoTime if no edge has a time.
-	oldest, newest kpa.Tick
-}
-
-// cell is SQL for an edge's place in the mixing matrix.
-func (e *Engine) cell() string {
-	if e.plan.Settings.Edges.IsDirected() {
-		return "bigint(source_group), bigint(target_group)"
-	}
-	return "bigint(least(source_group, target_group)), bigint(greatest(source_group, target_group))"
-}
-
 func (e *Engine) dated() string { return "nullif(t, " + e.times.literal(schemas.NoTime) + ")" }
-
-func (e *Engine) mixingQuery() string {
-	return fmt.Sprintf("SELECT %[1]s, count(*), min(%[2]s), max(t)\nFROM edges GROUP BY %[1]s", e.cell(), e.dated())
-}
-
-func (e *Engine) countMixing(ctx context.Context, summary *kpa.Summary) (extent, error) {
-	summary.Mixing = make([][]int64, len(summary.Groups))
-	for k := range summary.Mixing {
-		summary.Mixing[k] = make([]int64, len(summary.Groups))
-	}
-	span := extent{oldest: schemas.NoTime, newest: schemas.NoTime}
-	err := e.query(ctx, e.mixingQuery(), func(row spark.Row) error {
-		summary.Mixing[row.Int(0)][row.Int(1)] = row.Int(2)
-		span.edges, span.cells, span.newest = span.edges+row.Int(2), span.cells+1, max(span.newest, e.times.tickIn(row, 4))
-		if oldest := e.times.tickIn(row, 3); oldest != schemas.NoTime && (span.oldest == schemas.NoTime || oldest < span.oldest) {
-			span.oldest = oldest
-		}
-		return nil
-	})
-	return span, err
-}
 
 // bucket is SQL that is equal for times that [reduce.Window.Round] rounds alike.
 func (e *Engine) bucket() string {
@@ -75,16 +37,13 @@ func (e *Engine) bucket() string {
 	return fmt.Sprintf("%[1]s - pmod(%[1]s, %[2]s)", t, bigint(length))
 }
 
-func (e *Engine) timelineQuery() string {
-	return fmt.Sprintf("SELECT %[1]s, count(*), min(t), max(t)\nFROM (SELECT *, %[2]s AS bucket FROM edges)\nGROUP BY %[1]s, bucket", e.cell(), e.bucket())
-}
-
 // history is a timeline, and where its rows lie among the times before rounding.
 // The zero value is that of a graph without times.
 type history struct {
 	*network.Timeline
 	// earliest holds each row's first time, ascending.
 	earliest []kpa.Tick
+	codes    []uint8
 }
 
 // from returns the least time of the edges from a row on.
@@ -95,65 +54,78 @@ func (h history) from(row int) kpa.Tick {
 	return h.earliest[row]
 }
 
+// firstScored returns the least time of the scored edges.
+func (h history) firstScored() kpa.Tick {
+	if h.Timeline == nil {
+		return schemas.NoTime
+	}
+	return h.from(h.FirstScored)
+}
+
 type timelineRow struct {
 	earliest       kpa.Tick
 	edges          int64
 	source, target uint16
+	code           uint8
 }
 
-func (e *Engine) fetchTimeline(ctx context.Context, span extent) (history, error) {
-	if err := e.checkTimelineSize(ctx, span); err != nil {
+// fetchTimeline keeps apart the rows that differ in code, which is SQL for one of so many codes.
+func (e *Engine) fetchTimeline(ctx context.Context, set *edgeSet, code string, codes int64) (history, error) {
+	query := fmt.Sprintf("SELECT %[1]s, sum(weight), min(t), max(t), code\nFROM (SELECT *, %[2]s AS bucket, bigint(%[3]s) AS code FROM %[4]s)\nGROUP BY %[1]s, bucket, code",
+		e.cell(), e.bucket(), code, set.view)
+	if err := e.checkTimelineSize(ctx, query, set, codes); err != nil {
 		return history{}, err
 	}
 	window := e.times.window
 	var rows []timelineRow
-	err := e.query(ctx, e.timelineQuery(), func(row spark.Row) error {
+	err := e.query(ctx, query, func(row spark.Row) error {
 		earliest, latest := e.times.tickIn(row, 3), e.times.tickIn(row, 4)
 		if earliest != latest && window.Round(earliest) != window.Round(latest) {
 			return reduce.SettingsErrorf("history.resolution is too fine for Spark to tell the times %s and %s apart; set a coarser one",
 				window.Clock.Moment(earliest), window.Clock.Moment(latest))
 		}
-		rows = append(rows, timelineRow{earliest, row.Int(2), uint16(row.Int(0)), uint16(row.Int(1))})
+		rows = append(rows, timelineRow{earliest, row.Int(2), uint16(row.Int(0)), uint16(row.Int(1)), uint8(row.Int(5))})
 		return nil
 	})
 	if err != nil {
 		return history{}, err
 	}
 	slices.SortFunc(rows, func(a, b timelineRow) int {
-		return cmp.Or(cmp.Compare(a.earliest, b.earliest), cmp.Compare(a.source, b.source), cmp.Compare(a.target, b.target))
+		return cmp.Or(cmp.Compare(a.earliest, b.earliest), cmp.Compare(a.source, b.source), cmp.Compare(a.target, b.target), cmp.Compare(a.code, b.code))
 	})
 
 	// Undated edges go just before the rest.
 	var beforeAll kpa.Tick
-	if span.oldest != schemas.NoTime {
-		beforeAll = window.Round(span.oldest) - 1
+	if set.oldest != schemas.NoTime {
+		beforeAll = window.Round(set.oldest) - 1
 	}
 	n := len(rows)
-	past := history{earliest: make([]kpa.Tick, n), Timeline: &network.Timeline{
+	past := history{earliest: make([]kpa.Tick, n), codes: make([]uint8, n), Timeline: &network.Timeline{
 		Clock: window.Clock, Times: make([]kpa.Tick, n), Source: make([]uint16, n), Target: make([]uint16, n), Edges: make([]int64, n),
 	}}
 	for i, row := range rows {
 		past.earliest[i], past.Times[i], past.Source[i], past.Target[i], past.Edges[i] = row.earliest, beforeAll, row.source, row.target, row.edges
-		if row.earliest != schemas.NoTime {
+		if past.codes[i] = row.code; row.earliest != schemas.NoTime {
 			past.Times[i] = window.Round(row.earliest)
 		}
 	}
+	past.FirstScored = past.Search(set.scoredFrom)
 	return past, nil
 }
 
 // checkTimelineSize counts the timeline's rows on the cluster, unless they are
 // sure to fit.
-func (e *Engine) checkTimelineSize(ctx context.Context, span extent) error {
+func (e *Engine) checkTimelineSize(ctx context.Context, query string, set *edgeSet, codes int64) error {
 	resolution := e.plan.Settings.History.Resolution
-	finest := e.finestFitting(span)
-	if span.edges <= e.mostTimelineRows || resolution.Number+float64(resolution.Duration) >= finest {
+	finest := e.finestFitting(set, codes)
+	if set.edges <= e.mostTimelineRows || resolution.Number+float64(resolution.Duration) >= finest {
 		return nil
 	}
-	return e.query(ctx, "SELECT count(*) FROM ("+e.timelineQuery()+")", func(row spark.Row) error {
+	return e.query(ctx, "SELECT count(*) FROM ("+query+")", func(row spark.Row) error {
 		if row.Int(0) <= e.mostTimelineRows {
 			return nil
 		}
-		return reduce.SettingsErrorf("the timeline would have %d rows, one for each time and pair of groups, and the Spark engine takes %d; set history.resolution to %s, which fits",
+		return reduce.SettingsErrorf("the timeline would have %d rows, one for each time, pair of groups and slice's value, and the Spark engine takes %d; set history.resolution to %s, which fits",
 			row.Int(0), e.mostTimelineRows, roundResolution(finest, e.times.window.Clock.Scale))
 	})
 }
@@ -161,18 +133,18 @@ func (e *Engine) checkTimelineSize(ctx context.Context, span extent) error {
 // finestFitting returns a resolution, as a number or in nanoseconds, from which
 // on the timeline fits even if every cell has an edge at every time:
 //
-//	rows ≤ cells × (length/resolution + 4)
+//	rows ≤ cells × codes × (length/resolution + 4)
 //
 // The 4 covers both ends, undated edges and a change of the clocks.
-func (e *Engine) finestFitting(span extent) float64 {
-	if span.oldest == schemas.NoTime {
+func (e *Engine) finestFitting(set *edgeSet, codes int64) float64 {
+	if set.oldest == schemas.NoTime {
 		return 0
 	}
-	length := float64(span.newest) - float64(span.oldest)
+	length := float64(set.newest) - float64(set.oldest)
 	if e.times.fractional() {
-		length = span.newest.Fraction() - span.oldest.Fraction()
+		length = set.newest.Fraction() - set.oldest.Fraction()
 	}
-	return length / float64(max(1, e.mostTimelineRows/span.cells-4))
+	return length / float64(max(1, e.mostTimelineRows/(set.cells*codes)-4))
 }
 
 // roundResolution spells the first round resolution that is at least finest.

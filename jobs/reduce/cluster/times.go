@@ -2,13 +2,10 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
@@ -18,199 +15,107 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// form is a way in which a row may hold its time, and the column of edge_rows
-// for it. A row has at most one. Which forms occur decides the scale, so ticks
-// are made only after a survey of all rows.
-type form string
-
-const (
-	wholeNumber form = "whole_number"
-	realNumber  form = "real_number"
-	// These two count microseconds since 1970, in UTC and on the local clocks.
-	instant   form = "instant"
-	wallClock form = "wall_clock"
-	// otherText is a word for no time, or else a fault.
-	otherText form = "other_text"
-)
-
-// times is what the survey found.
+// times is what the survey of the time columns found.
 type times struct {
 	// window is nil without times.
 	window *reduce.Window
-	forms  []form
+	scale  kpa.Scale
+	// forms holds, for each column, the forms that occur in it.
+	forms map[schemas.Role][]form
 	// first and last are about the earliest and latest ticks.
 	first, last kpa.Tick
+	// placeholdersMissing is set if the start of 1970 stands for no time.
+	placeholdersMissing bool
 }
-
-// timeForms lists the forms that the time column's type allows.
-func (t *table) timeForms() []form {
-	switch c := t.column(schemas.Time); {
-	case c.isInteger():
-		return []form{wholeNumber}
-	case c.isFloat():
-		return []form{realNumber}
-	case c.kind == "timestamp":
-		return []form{instant}
-	case c.isDated():
-		return []form{wallClock}
-	}
-	return []form{wholeNumber, realNumber, instant, wallClock, otherText}
-}
-
-func (t *table) hasTextTimes() bool { return slices.Contains(t.timeForms(), otherText) }
-
-// timeColumns selects each form of the time.
-func (t *table) timeColumns() []string {
-	ref := t.ref(schemas.Time)
-	switch only := t.timeForms()[0]; {
-	case t.hasTextTimes():
-	case only == wholeNumber:
-		return []string{fmt.Sprintf("bigint(%s) AS %s", ref, only)}
-	case only == realNumber:
-		return []string{fmt.Sprintf("nanvl(double(%s), NULL) AS %s", ref, only)}
-	default:
-		return []string{fmt.Sprintf("unix_micros(timestamp(%s)) AS %s", ref, only)}
-	}
-	// Spark's casts alone would also take "today", and 2026-1 for a date.
-	const day, clock = `\d{4}-\d\d-\d\d`, `[T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?`
-	text := "trim(string(" + ref + "))"
-	if t.column(schemas.Time).isDecimal() {
-		text = `regexp_replace(string(` + ref + `), r'\.0+$', '')`
-	}
-	micros := "unix_micros(try_cast(" + text + " AS TIMESTAMP))"
-	return []string{
-		fmt.Sprintf(`if(%[1]s RLIKE r'^[-+]?\d+$', try_cast(%[1]s AS BIGINT), NULL) AS whole_number`, text),
-		fmt.Sprintf(`if(whole_number IS NULL AND %[1]s RLIKE r'^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$', double(%[1]s), NULL) AS real_number`, text),
-		fmt.Sprintf(`if(whole_number IS NULL AND %s RLIKE r'^%s%s ?(Z|UTC|[-+]\d\d(:?\d\d)?)$', %s, NULL) AS instant`, text, day, clock, micros),
-		fmt.Sprintf(`if(whole_number IS NULL AND %s RLIKE r'^%s(%s)?$', %s, NULL) AS wall_clock`, text, day, clock, micros),
-		fmt.Sprintf(`if(coalesce(instant, wall_clock) IS NULL, 0, int(rpad(regexp_extract(%s, r'\.\d{6}(\d+)'), 3, '0'))) AS nanoseconds`, text),
-		fmt.Sprintf(`if(coalesce(whole_number, instant, wall_clock) IS NULL AND real_number IS NULL, %s, NULL) AS other_text`, text),
-	}
-}
-
-// surveyQuery counts the rows, and gives each form's count, least and greatest
-// value, and one with a fraction.
-func (e *Engine) surveyQuery() string {
-	selected := []string{"count(*)"}
-	if e.timed() {
-		for _, f := range e.edges.timeForms() {
-			columns := "count(%[1]s), string(min(%[1]s)), string(max(%[1]s)), string(NULL)"
-			if f == realNumber {
-				columns = "count(%[1]s), string(min(%[1]s)), string(max(%[1]s)), string(max(if(%[1]s %% 1 <> 0, %[1]s, NULL)))"
-			}
-			selected = append(selected, fmt.Sprintf(columns, f))
-		}
-	}
-	return "SELECT " + strings.Join(selected, ",\n  ") + "\nFROM edge_rows"
-}
-
-const surveyColumns = 4
 
 // surveyTimes passes the extremes of each form through the reader that every
 // source uses, which finds the scale and whatever is out of range.
-func (e *Engine) surveyTimes(ctx context.Context) error {
+func (e *Engine) surveyTimes(ctx context.Context) (err error) {
 	reader := connectors.TimeReader{Rules: e.edges.request.Times}
-	var undated, others int64
-	err := e.query(ctx, e.surveyQuery(), func(row spark.Row) error {
-		if undated = row.Int(0); undated == 0 {
-			return reduce.EmptySource(e.edges.Report)
+	e.times.forms = map[schemas.Role][]form{}
+	for _, column := range e.timeColumns() {
+		if err := e.surveyColumn(ctx, column, &reader); err != nil {
+			return err
 		}
-		if !e.timed() {
-			return nil
-		}
-		for i, f := range e.edges.timeForms() {
-			at := 1 + surveyColumns*i
-			if f == otherText {
-				others = row.Int(at)
-			} else if row.Int(at) > 0 {
-				undated, e.times.forms = undated-row.Int(at), append(e.times.forms, f)
-				if err := f.read(&reader, row.Text(at+1), row.Text(at+2), row.Text(at+3)); err != nil {
-					return rowFault{err}
+	}
+	if e.dryRun && e.timed() {
+		e.assumeTimes(&reader)
+	}
+	if ticks := reader.Column.Ticks; len(ticks) > 0 {
+		e.times.scale, e.times.first, e.times.last = reader.Column.Scale, slices.Min(ticks), slices.Max(ticks)
+	}
+	if e.timed() && len(e.times.forms[schemas.Time]) > 0 {
+		e.times.window, err = e.plan.Window(e.times.scale)
+	}
+	return err
+}
+
+// surveyColumn reads each form's least and greatest value, one with a fraction, and the words.
+func (e *Engine) surveyColumn(ctx context.Context, c timeColumn, reader *connectors.TimeReader) error {
+	forms := slices.DeleteFunc(c.forms(), func(f form) bool { return f == otherText })
+	var selected []string
+	for _, f := range forms {
+		selected = append(selected, fmt.Sprintf("string(min(%[1]s)), string(max(%[1]s)), string(max(if(%[1]s %% 1 <> 0, %[1]s, NULL)))", c.value(f)))
+	}
+	err := e.query(ctx, "SELECT "+strings.Join(selected, ",\n  ")+"\nFROM edge_rows", func(row spark.Row) error {
+		for at := range 3 * len(forms) {
+			if f := forms[at/3]; !row.IsNull(at) {
+				if err := f.read(reader, row.Text(at)); err != nil {
+					return rowFault{fmt.Errorf("%s: %w", c.setting(c.role), err)}
 				}
+				e.times.forms[c.role] = slices.Compact(append(e.times.forms[c.role], f))
 			}
 		}
 		return nil
 	})
-	if err == nil && others > 0 {
-		err = e.checkOtherTexts(ctx)
-	}
-	switch {
-	case err != nil || !e.timed():
+	if err != nil || !c.isText() {
 		return err
-	case undated > 0 && e.plan.Settings.Edges.MissingTime == config.RefuseUndated:
-		return rowFault{fmt.Errorf("%s: %w", rowCount(undated), reduce.ErrUndated)}
-	case len(e.times.forms) == 0:
-		return rowFault{errors.New("no row has a time; check edges.time, or set it to none")}
 	}
-	e.times.first, e.times.last = slices.Min(reader.Column.Ticks), slices.Max(reader.Column.Ticks)
-	e.times.window, err = e.plan.Window(reader.Column.Scale)
-	return err
-}
-
-// read adds those of the values, as Spark prints them, that are not NULL.
-func (f form) read(reader *connectors.TimeReader, values ...string) (err error) {
-	for _, value := range slices.DeleteFunc(values, func(value string) bool { return value == "" }) {
-		whole, _ := strconv.ParseInt(value, 10, 64) // Only a real number is no BIGINT.
-		switch f {
-		case instant:
-			err = reader.Instant(whole, time.Microsecond)
-		case wallClock:
-			err = reader.WallClock(whole, time.Microsecond)
-		default:
-			err = reader.Text([]byte(value))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// checkOtherTexts accepts only the few words for no time.
-func (e *Engine) checkOtherTexts(ctx context.Context) error {
-	return e.query(ctx, "SELECT DISTINCT left(other_text, 60) FROM edge_rows WHERE other_text IS NOT NULL LIMIT 100", func(row spark.Row) error {
-		if text := row.Text(0); !connectors.IsMissing(text) {
-			return rowFault{fmt.Errorf("edges.time: the Spark engine reads numbers and ISO 8601 dates, such as 2026-01-31T09:30:00Z, and %q is neither", text)}
+	return e.query(ctx, fmt.Sprintf("SELECT DISTINCT left(%[1]s, 60) FROM edge_rows WHERE %[1]s IS NOT NULL LIMIT 100", c.in(otherText)), func(row spark.Row) error {
+		word := connectors.TimeReader{Rules: c.request.TimeRulesOf(c.role)}
+		if text := row.Text(0); word.Text([]byte(text)) != nil || word.Column.Ticks[0] != schemas.NoTime {
+			return rowFault{fmt.Errorf("%s: the Spark engine reads numbers and ISO 8601 dates, such as 2026-01-31T09:30:00Z, and %q is neither", c.setting(c.role), text)}
 		}
 		return nil
 	})
 }
 
-// timedEdges gives each row its time as t: a tick, or on the scale of fractions
-// the number itself. A missing time comes before all others.
+// assumeTimes stands in for the survey in a dry run.
+func (e *Engine) assumeTimes(reader *connectors.TimeReader) {
+	for _, c := range e.timeColumns() {
+		if e.times.forms[c.role] = c.forms()[:1]; c.isText() && reader.Rules.Unit == 0 && e.plan.Settings.History.Resolution.Duration != 0 {
+			e.times.forms[c.role] = []form{instant, wallClock}
+		}
+	}
+	_ = e.times.forms[schemas.Time][0].read(reader, "1") // It is in range in every form.
+}
+
+// timedEdges gives each row t and ended: ticks, or on the scale of fractions the
+// numbers themselves. A missing time comes before all others, and a missing end after.
 func (e *Engine) timedEdges() view {
-	if !e.timed() {
-		return view{name: "timed_edges", query: "SELECT *, 0L AS t FROM edge_rows"}
+	ticks := map[string]string{}
+	for _, c := range e.timeColumns() {
+		for _, f := range e.times.forms[c.role] {
+			ticks[c.name] += c.tick(f, &e.times) + ", "
+		}
 	}
-	var ticks []string
-	for _, f := range e.times.forms {
-		ticks = append(ticks, e.tick(f))
+	noTime := e.times.literal(schemas.NoTime)
+	t := "coalesce(" + ticks["t"] + noTime + ")"
+	if e.times.placeholdersMissing {
+		t = fmt.Sprintf("if(%s, %s, %s)", e.times.isPlaceholder(t), noTime, t)
 	}
-	return view{name: "timed_edges", query: fmt.Sprintf("SELECT *, coalesce(%s, %s) AS t FROM edge_rows", strings.Join(ticks, ", "), e.times.literal(schemas.NoTime))}
+	return view{name: "timed_edges", query: fmt.Sprintf("SELECT *, %s AS t, coalesce(%s%s) AS ended FROM edge_rows", t, ticks["ended"], e.times.literal(reduce.Open))}
 }
 
-// tick is SQL for the time of the rows in one form.
-func (e *Engine) tick(f form) string {
-	rules := e.edges.request.Times
-	switch unit := bigint(max(rules.Unit, 1)); {
-	case e.times.fractional():
-		return fmt.Sprintf("double(%s)", f)
-	case f == wholeNumber:
-		return "whole_number * " + unit
-	case f == realNumber:
-		return fmt.Sprintf("bigint(real_number) * %[1]s + bigint(round(real_number %% 1 * %[1]s))", unit)
+// isPlaceholder is SQL for whether a time is 0, or the first midnight of 1970 in some zone.
+func (t *times) isPlaceholder(value string) string {
+	if t.scale != kpa.Instants {
+		return value + " = 0"
 	}
-	nanoseconds := fmt.Sprintf("%s * 1000", f)
-	if e.edges.hasTextTimes() {
-		nanoseconds += " + nanoseconds"
-	}
-	if f == wallClock {
-		return nanoseconds + " - " + wallOffsets(rules, e.times.first, e.times.last).at(nanoseconds)
-	}
-	return nanoseconds
+	return fmt.Sprintf("%[1]s BETWEEN -%[2]s AND %[2]s AND %[1]s %% %[3]s = 0", value, bigint(reduce.MostZoneOffset), bigint(reduce.ZoneStep))
 }
 
-func (t *times) fractional() bool { return t.window != nil && t.window.Clock.Scale == kpa.Fractions }
+func (t *times) fractional() bool { return t.scale == kpa.Fractions }
 
 // literal writes a tick as a value of t.
 func (t *times) literal(tick kpa.Tick) string {
@@ -224,8 +129,6 @@ func (t *times) literal(tick kpa.Tick) string {
 	}
 	return double(tick.Fraction())
 }
-
-func double(number float64) string { return strconv.FormatFloat(number, 'E', -1, 64) + "D" }
 
 // tickIn reads a value of t.
 func (t *times) tickIn(row spark.Row, column int) kpa.Tick {
@@ -248,13 +151,13 @@ func (t *times) end(cut int) kpa.Tick {
 
 // dropsUndated is SQL for whether a row is dropped for want of a time.
 func (e *Engine) dropsUndated() string {
-	if e.plan.Settings.Edges.MissingTime != config.DropUndated {
+	if e.plan.Settings.Edges.MissingTime != config.DropUndated || !e.timed() {
 		return "false"
 	}
 	return "t = " + e.times.literal(schemas.NoTime)
 }
 
-// inAnyCut is SQL for whether a row's time lets it into the last cut.
+// inAnyCut is SQL for whether a row's time and weight let it into the last cut.
 func (e *Engine) inAnyCut() string {
-	return fmt.Sprintf("NOT (%s) AND t < %s", e.dropsUndated(), e.times.literal(e.times.end(len(e.plan.Cuts)-1)))
+	return fmt.Sprintf("weight > 0 AND NOT (%s) AND t < %s", e.dropsUndated(), e.times.literal(e.times.end(len(e.plan.Cuts)-1)))
 }

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/bits"
-	"strconv"
-	"strings"
 
 	"github.com/kindred/kindred/connectors/spark"
 	"github.com/kindred/kindred/jobs/reduce"
@@ -41,8 +38,10 @@ type workspace struct {
 	nonce string
 	// views lists those that were defined, oldest first.
 	views []string
-	// preamble holds the statements that set up the session and its sources.
-	preamble []string
+	// script holds the statements that set up the session and its sources and, in a
+	// dry run, all later ones, which are not run and so give no rows.
+	script []string
+	dryRun bool
 }
 
 // view is a named query.
@@ -61,7 +60,7 @@ const (
 )
 
 func (v view) String() string {
-	command := [...]string{uncached: "CREATE TEMPORARY VIEW", cachedOnUse: "CACHE LAZY TABLE", cachedAtOnce: "CACHE TABLE"}
+	command := [...]string{uncached: "CREATE OR REPLACE TEMPORARY VIEW", cachedOnUse: "CACHE LAZY TABLE", cachedAtOnce: "CACHE TABLE"}
 	return fmt.Sprintf("%s %s AS\n%s", command[v.keep], v.name, v.query)
 }
 
@@ -77,7 +76,7 @@ func (w *workspace) connect(ctx context.Context, url string) (err error) {
 	return nil
 }
 
-// prepare runs a statement that belongs in the preamble.
+// prepare runs a statement that belongs in the script.
 func (w *workspace) prepare(ctx context.Context, sql, secret string) (err error) {
 	if secret == "" {
 		err = w.run(ctx, sql)
@@ -85,7 +84,7 @@ func (w *workspace) prepare(ctx context.Context, sql, secret string) (err error)
 		err = w.session.RunWithSecret(ctx, sql, secret)
 	}
 	if err == nil {
-		w.preamble = append(w.preamble, sql)
+		w.script = append(w.script, sql)
 	}
 	return err
 }
@@ -100,6 +99,10 @@ func (w *workspace) run(ctx context.Context, statements ...string) error {
 }
 
 func (w *workspace) query(ctx context.Context, sql string, each func(spark.Row) error) error {
+	if w.dryRun {
+		w.script = append(w.script, sql)
+		return nil
+	}
 	return w.session.Run(ctx, sql, each)
 }
 
@@ -131,28 +134,4 @@ func (w *workspace) disconnect(ctx context.Context) error {
 	err = errors.Join(err, w.session.Close())
 	w.session, w.views = nil, nil
 	return err
-}
-
-func array[T any](values []T, literal func(T) string) string {
-	literals := make([]string, len(values))
-	for i, value := range values {
-		literals[i] = literal(value)
-	}
-	return "array(" + strings.Join(literals, ", ") + ")"
-}
-
-func bigint[T ~int64](number T) string { return strconv.FormatInt(int64(number), 10) + "L" }
-
-// rank is SQL that counts, by binary search, the ascending bounds that are at
-// most a value.
-func rank[T any](value string, bounds []T, literal func(T) string) string {
-	if len(bounds) == 0 {
-		return "0"
-	}
-	var strides []int
-	for stride := 1 << (bits.Len(uint(len(bounds))) - 1); stride > 0; stride /= 2 {
-		strides = append(strides, stride)
-	}
-	return fmt.Sprintf("aggregate(%s, 0, (n, stride) -> if(get(%s, n + stride - 1) <= %s, n + stride, n))",
-		array(strides, strconv.Itoa), array(bounds, literal), value)
 }

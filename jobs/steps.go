@@ -5,19 +5,22 @@ import (
 
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/schemas"
 )
 
 // steps are those that --select takes, each after those that it needs. All need totals.
 var steps = []step{
 	{name: "totals", run: (*analysis).total},
-	{name: "snapshot", run: (*analysis).fitSnapshot, scope: eachGrouping},
+	{name: "snapshot", run: (*analysis).fitSnapshot, scope: eachGrouping, asks: askForLive},
 	{name: "historical", run: (*analysis).fitHistory, scope: eachGrouping, needsTimes: true},
 	{name: "changepoints", run: (*analysis).findChanges, needs: []string{"historical"}, scope: eachGrouping, needsTimes: true},
 	{name: "endings", run: (*analysis).fitEndings, scope: eachGrouping, needsTimes: true},
 	{name: "attachment", run: (*analysis).fitAttachment, asks: askForGrowth},
-	{name: "tuning", run: (*analysis).tune, needs: []string{"snapshot", "changepoints", "attachment"}},
+	{name: "slices", run: (*analysis).fitSlices, needs: []string{"historical"}, scope: eachGrouping, asks: askForSlices, wanted: hasSlices},
+	{name: "exposure", run: (*analysis).fitExposure, scope: eachGrouping, asks: askForExposure},
+	{name: "tuning", run: (*analysis).tune, needs: []string{"snapshot", "changepoints", "attachment", "slices"}, asks: askForFirstLinks},
 }
+
+func askForLive(plan *reduce.Plan) { plan.Live = true }
 
 func askForGrowth(plan *reduce.Plan) { plan.History, plan.Growth = true, true }
 
@@ -32,7 +35,7 @@ func (a *analysis) total(ctx context.Context) (err error) {
 }
 
 func (a *analysis) fitSnapshot(context.Context) error {
-	a.result.Snapshot = new(kpa.FitSnapshot(a.reduction.Summary))
+	a.result.Snapshot = new(kpa.FitSnapshot(a.reduction.Live))
 	return nil
 }
 
@@ -54,15 +57,5 @@ func (a *analysis) findChanges(ctx context.Context) error {
 
 func (a *analysis) fitAttachment(context.Context) error {
 	a.result.Attachment = new(kpa.FitAttachment(a.reduction.Summary))
-	return nil
-}
-
-func (a *analysis) tune(context.Context) error {
-	settings := &a.settings.Tuning
-	tuning := kpa.Tune(a.reduction.Summary, kpa.TuningOptions{
-		Low: settings.Bounds[0], High: settings.Bounds[1], Strength: settings.Strength,
-		History: a.history, Changes: a.result.ChangePoint, Attachment: a.result.Attachment,
-	})
-	a.result.Tuning = &schemas.Tuning{Tuning: tuning, Groups: a.reduction.Grouping.Labels}
 	return nil
 }

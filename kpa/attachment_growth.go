@@ -31,7 +31,7 @@ func fitGrowth(s *Summary, shift float64) (Estimate, []PreferenceBin) {
 	case s.Edges() == 0:
 		reason = "the graph has no edges"
 	case s.Timeline == nil && s.Steps == nil:
-		reason = "the edges have no times"
+		reason = noTimes
 	case s.Steps == nil:
 		reason = "the growth of degrees was not counted"
 	default:

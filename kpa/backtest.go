@@ -3,7 +3,22 @@ package kpa
 import (
 	"fmt"
 	"math"
+
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
 )
+
+// Backtest gives the log-loss of predicting a target's group on the last fifth
+// of the first links, from a fit to the rest. Lower is better.
+type Backtest struct {
+	Status     Status   `json:"status"`
+	Reason     string   `json:"reason,omitempty"`
+	TrainEdges int64    `json:"train_edges"`
+	TestEdges  int64    `json:"test_edges"`
+	Popularity *float64 `json:"popularity"`
+	Model      *float64 `json:"model"`
+	Table      *float64 `json:"table"`
+}
 
 const (
 	fewestBacktestEdges = 200
@@ -11,38 +26,55 @@ const (
 	lowestProbability = 1e-6
 )
 
-// backtestCut returns the boundary inside the span that is nearest to 80% of it,
-// or else the end and the reason that there is no backtest.
-func (h *History) backtestCut(from boundary) (cut boundary, whyNot string) {
-	edges := h.end().edges - from.edges
+// backtestCut returns the first row after the boundary between two times that is
+// nearest to 80% of the scored edges, or else why there is no backtest.
+func (a *linkAges) backtestCut() (cut int, whyNot string) {
+	start, end := a.FirstScored, len(a.Times)
+	edges := a.edgesIn(start, end)
 	if edges < fewestBacktestEdges {
-		return h.end(), fmt.Sprintf("the span has %d edges, and a backtest needs %d", edges, fewestBacktestEdges)
+		return 0, fmt.Sprintf("there are %d first links, and a backtest needs %d", edges, fewestBacktestEdges)
 	}
-	fifths := 5*from.edges + 4*edges
-	earlier, later := h.atMost(fifths/5), h.atLeast(fifths/5+1)
+	row := a.rowAt(4 * edges / 5)
+	earlier, later := network.FirstOfTie(a.Times, row), network.EndOfTie(a.Times, row)
 	switch {
-	case earlier == from && later == h.end():
-		return h.end(), "all edges of the span have the same time"
-	case earlier == from || later != h.end() && 5*later.edges-fifths < fifths-5*earlier.edges:
+	case earlier == start && later == end:
+		return 0, "all first links have the same time"
+	case earlier == start || later != end && 5*a.edgesIn(start, later)-4*edges < 4*edges-5*a.edgesIn(start, earlier):
 		return later, ""
 	}
 	return earlier, ""
 }
 
 // backtest fits a table to what was known at the cut, and scores it on the rest.
-func (h *History) backtest(from, cut boundary, span, test [][]int64, options *TuningOptions) Backtest {
-	directed := h.summary.Directed
-	degrees := popularity(directed, h.summary.Mixing)
-	for k, later := range popularity(directed, test) {
-		degrees[k] -= later
+func (t *tuner) backtest() Backtest {
+	s := t.summary
+	cut, whyNot := t.ages.backtestCut()
+	if whyNot != "" {
+		return Backtest{Status: Undefined, Reason: whyNot}
 	}
-	table := newPairTable(directed, mixingWithout(span, test), degrees, h.newReplay().theta(from, cut))
+	later := []network.WeightStep{{From: s.Timeline.Times[cut], Weight: 1}}
+	degrees, test := popularity(s.Directed, s.Mixing), weighTimeline(s.Timeline, len(s.Groups), later)
+	for k, gained := range popularity(s.Directed, test.Mixing) {
+		degrees[k] -= gained
+	}
+	if t.Weigh != nil {
+		test = t.weigh(later)
+	}
+	table := t.fit(t.ages.decay(cut), degrees)
+	if table.theta.Value == nil || test.Links[0] == 0 {
+		return Backtest{Status: Undefined, Reason: "one side of the 80% mark has no links to compare groups by"}
+	}
 
+	limits := t.bounds
+	ranked := func(p pull) float64 { return p.popular * table.multiplier(p, &limits) }
+	modelled := func(p pull) float64 { return p.model(*table.theta.Value) }
 	var links, byPopularity, byModel, byTable float64
-	for k, row := range linksOf(directed, test) {
+	scores := make([]float64, len(s.Groups))
+	for k, row := range linksOf(s.Directed, test.Mixing) {
 		var scale float64
-		for l, share := range table.popular {
-			scale += share * table.multiplier(k, l, options)
+		for l := range scores {
+			scores[l] = table.ofPair(k, l, ranked)
+			scale += scores[l]
 		}
 		for l, count := range row {
 			if count == 0 {
@@ -53,12 +85,12 @@ func (h *History) backtest(from, cut boundary, span, test [][]int64, options *Tu
 			}
 			links += float64(count)
 			byPopularity += loss(table.popular[l])
-			byModel += loss(table.model(k, l))
-			byTable += loss(table.popular[l] * table.multiplier(k, l, options) / scale)
+			byModel += loss(table.ofPair(k, l, modelled))
+			byTable += loss(scores[l] / scale)
 		}
 	}
 	return Backtest{
-		Status: OK, TrainEdges: cut.edges - from.edges, TestEdges: h.end().edges - cut.edges,
+		Status: OK, TrainEdges: table.edges, TestEdges: bulk.Sum(test.Links),
 		Popularity: new(byPopularity / links), Model: new(byModel / links), Table: new(byTable / links),
 	}
 }

@@ -34,14 +34,6 @@ func mergedDegrees(s *Summary, inDegrees bool) []DegreeCount {
 	return mergeEqualDegrees(entries)
 }
 
-func histogramOf(counts []int64) []DegreeCount {
-	entries := make([]DegreeCount, len(counts))
-	for i, value := range counts {
-		entries[i] = DegreeCount{Degree: value, Nodes: 1}
-	}
-	return mergeEqualDegrees(entries)
-}
-
 func mergeEqualDegrees(entries []DegreeCount) []DegreeCount {
 	slices.SortFunc(entries, func(a, b DegreeCount) int { return cmp.Compare(a.Degree, b.Degree) })
 	merged := entries[:0]

@@ -65,7 +65,7 @@ func (h *History) endsPerEdge() int64 { return 1 + h.sourceGain }
 // whyUndefined says why the history gives no θ, or is empty if it gives one.
 func (h *History) whyUndefined() string {
 	if h.summary.Timeline == nil {
-		return "the edges have no times"
+		return noTimes
 	}
 	return whyNoTheta(h.end().edges, h.activeGroups)
 }

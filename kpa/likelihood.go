@@ -8,6 +8,7 @@ import (
 
 // Why θ may be undefined.
 const (
+	noTimes        = "the edges have no times"
 	noEdgesToScore = "there are no edges to score"
 	onlyOneGroup   = "only one group has edges, so none can cross between groups"
 )
@@ -32,17 +33,30 @@ type oddsCluster struct {
 }
 
 // shareLikelihood takes each group's share from its part of a fixed total.
-func shareLikelihood(mixing [][]int64, degrees []int64) (l likelihood) {
-	total := bulk.Sum(degrees)
+func shareLikelihood(mixing [][]int64, degrees []int64) likelihood {
+	var cross int64
+	same := make([]int64, len(mixing))
 	for k, row := range mixing {
-		l.cross += float64(bulk.Sum(row) - row[k])
-		// A group that holds everything links inside itself whatever θ is.
-		if row[k] > 0 && degrees[k] < total {
-			odds := float64(degrees[k]) / float64(total-degrees[k])
-			l.same = append(l.same, oddsCluster{odds, [momentOrders]float64{float64(row[k])}})
-		}
+		cross, same[k] = cross+bulk.Sum(row)-row[k], row[k]
+	}
+	return countLikelihood(cross, same, degrees)
+}
+
+// countLikelihood is shareLikelihood, given the edges that cross and each group's that do not.
+func countLikelihood(cross int64, same, degrees []int64) likelihood {
+	l, total := likelihood{cross: float64(cross)}, bulk.Sum(degrees)
+	for k, edges := range same {
+		l.addSame(float64(edges), float64(degrees[k]), float64(total))
 	}
 	return l
+}
+
+// addSame adds edges inside a group that holds some of the total popularity.
+func (l *likelihood) addSame(edges, held, total float64) {
+	// A group that holds everything links inside itself whatever θ is.
+	if edges > 0 && held < total {
+		l.same = append(l.same, oddsCluster{held / (total - held), [momentOrders]float64{edges}})
+	}
 }
 
 // weights returns Σw and Σw² over the same-group edges, for w = 1/(1 − θ + ω).

@@ -29,9 +29,9 @@ func (r *replay) sourceOdds(from, to boundary) iter.Seq2[int, float64] {
 }
 
 // subsetLikelihoods gives the likelihood of each subset of the scored rows, with
-// the groups' shares taken from the whole graph, and its number of edges.
+// the groups' shares taken from the whole graph.
 // subsetOf may give a negative number for a row that is in none.
-func (h *History) subsetLikelihoods(subsets int, subsetOf func(row int) int) ([]likelihood, []int64) {
+func (h *History) subsetLikelihoods(subsets int, subsetOf func(row int) int) []likelihood {
 	tl, pools, edges := h.timeline, make([]oddsPool, subsets), make([]int64, subsets)
 	for i := range pools {
 		pools[i] = h.grid.newPool()
@@ -48,5 +48,5 @@ func (h *History) subsetLikelihoods(subsets int, subsetOf func(row int) int) ([]
 	for i := range pools {
 		likelihoods[i] = h.grid.likelihood(edges[i], pools[i].drain(nil), nil)
 	}
-	return likelihoods, edges
+	return likelihoods
 }

@@ -23,11 +23,11 @@ func TestSubsetsAddUpToTheWholeHistory(t *testing.T) {
 		}
 		h := NewHistory(summary)
 		want, _ := h.newReplay().likelihood(h.start(), h.end()).slope(0.3)
-		parts, edges := h.subsetLikelihoods(2, func(row int) int { return row % 2 })
+		parts := h.subsetLikelihoods(2, func(row int) int { return row % 2 })
 		even, _ := parts[0].slope(0.3)
 		odd, _ := parts[1].slope(0.3)
-		if math.Abs(even+odd-want) > 1e-8 || edges[0] != 1500 || edges[1] != 1500 {
-			t.Errorf("directed %v: scores %v + %v on %v edges, want %v", directed, even, odd, edges, want)
+		if math.Abs(even+odd-want) > 1e-8 {
+			t.Errorf("directed %v: scores %v + %v, want %v", directed, even, odd, want)
 		}
 	}
 }

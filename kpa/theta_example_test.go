@@ -62,15 +62,15 @@ func ExampleTune() {
 	summary := springOfChange()
 	history := kpa.NewHistory(summary)
 	changes := history.ChangePoints(0)
-	tuning := kpa.Tune(summary, kpa.TuningOptions{Low: 0.1, High: 10, History: history, Changes: &changes})
+	tuning := kpa.Tune(summary, kpa.TuningOptions{Low: 0.01, High: 100, History: history, Changes: &changes})
 	for _, pair := range tuning.Pairs {
 		fmt.Printf("%s to %s: ×%.1f\n", pair.SourceGroup, pair.TargetGroup, pair.Multiplier)
 	}
 	fmt.Printf("log-loss %.2f, against %.2f for popularity alone\n", *tuning.Backtest.Table, *tuning.Backtest.Popularity)
 	// Output:
-	// A to A: ×1.3
-	// A to B: ×0.3
-	// B to A: ×0.3
-	// B to B: ×2.6
-	// log-loss 0.38, against 0.62 for popularity alone
+	// A to A: ×1.1
+	// A to B: ×0.6
+	// B to A: ×0.6
+	// B to B: ×1.5
+	// log-loss 0.46, against 0.61 for popularity alone
 }

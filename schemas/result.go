@@ -20,6 +20,9 @@ type Result struct {
 	ChangePoint *kpa.ChangePoints `json:"change_point,omitempty"`
 	Endings     *kpa.Endings      `json:"endings,omitempty"`
 	Attachment  *kpa.Attachment   `json:"attachment,omitempty"`
+	Slices      []kpa.SliceValue  `json:"slices,omitempty"`
+	Contrasts   []kpa.Contrast    `json:"contrasts,omitempty"`
+	Exposure    []kpa.Exposure    `json:"exposure,omitempty"`
 	Tuning      *Tuning           `json:"tuning,omitempty"`
 	Checks      []Check           `json:"checks"`
 }
@@ -124,6 +127,9 @@ type Tuning struct {
 type LabelGroup struct {
 	Label string `json:"label"`
 	Group string `json:"group_name"`
+	// OwnMultiplier applies where viewer and candidate both have the label. It is
+	// nil in a run that was stored under schema 2.
+	OwnMultiplier *float64 `json:"own_multiplier,omitempty"`
 }
 
 // Check is the outcome of one data check.

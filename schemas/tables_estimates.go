@@ -8,7 +8,12 @@ import (
 
 // estimateCells are the columns of a [kpa.Estimate] in any table.
 type estimateCells struct {
-	Value          *float64   `column:"value" doc:"The estimate; NULL if undefined."`
+	Value *float64 `column:"value" doc:"The estimate; NULL if undefined."`
+	doubtCells
+}
+
+// doubtCells follow an estimate's value, whatever that column is called.
+type doubtCells struct {
 	Low            *float64   `column:"low" doc:"The lower end of the 95% interval."`
 	High           *float64   `column:"high" doc:"The upper end of the 95% interval."`
 	Status         kpa.Status `column:"status" doc:"ok, at_bound, outside_model or undefined."`
@@ -17,8 +22,10 @@ type estimateCells struct {
 	Reason         optional   `column:"reason" doc:"Why the status is not ok."`
 }
 
-func cellsOf(e kpa.Estimate) estimateCells {
-	return estimateCells{e.Value, e.Low, e.High, e.Status, e.StdError, e.RobustStdError, optional(e.Reason)}
+func cellsOf(e kpa.Estimate) estimateCells { return estimateCells{e.Value, doubtsOf(e)} }
+
+func doubtsOf(e kpa.Estimate) doubtCells {
+	return doubtCells{e.Low, e.High, e.Status, e.StdError, e.RobustStdError, optional(e.Reason)}
 }
 
 // Parameter is one row of the estimates table.

@@ -30,6 +30,8 @@ func TestEveryFigureReachesATable(t *testing.T) {
 	for _, found := range mark.FindAllStringSubmatch(" "+cells.String(), -1) {
 		stored[found[1]] = true
 	}
+	// This is a forecast's starting state, and no finding.
+	record.Result.Tuning.Basis = nil
 	document, err := json.MarshalIndent(record.Result, "", " ")
 	if err != nil {
 		t.Fatal(err)

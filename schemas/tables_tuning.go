@@ -10,9 +10,9 @@ var tuningTable = stepTable(Table{
 }, tuningOf, tuningRows)
 
 type tuningRow struct {
-	From           kpa.Moment `column:"time_from" doc:"The time of the first edge of the span: RFC 3339, or a plain number if times are not dates."`
-	Edges          int64      `column:"edges" doc:"Edges in the span."`
-	estimateCells  `doc:"Theta over the span; NULL if undefined."`
+	From           kpa.Moment `column:"time_from" doc:"The time of the oldest link that the pairs are fitted to: RFC 3339, or a plain number if times are not dates."`
+	Edges          int64      `column:"edges" doc:"First links that the pairs are fitted to."`
+	estimateCells  `doc:"Theta over those links, weighted by age, with same meaning the same label; NULL if undefined."`
 	Concentration  *float64   `column:"concentration" doc:"The weight of the model against the data, in edges."`
 	Alpha          *float64   `column:"alpha" doc:"The exponent behind tuning_degrees; NULL if every weight is 1."`
 	AlphaReason    optional   `column:"alpha_reason" doc:"Why alpha is NULL."`
@@ -23,6 +23,10 @@ type tuningRow struct {
 	Popularity     *float64   `column:"popularity_loss" doc:"The log-loss of popularity alone; lower is better."`
 	Model          *float64   `column:"model_loss" doc:"The log-loss of the model."`
 	Table          *float64   `column:"table_loss" doc:"The log-loss of tuning_pairs."`
+	EffectiveEdges *float64   `column:"effective_edges" since:"3" doc:"What the links are worth, weighted by age."`
+	Affinity       *float64   `column:"affinity" since:"3" doc:"How much of the pull of each group the multipliers apply."`
+	RecentTheta    *float64   `column:"recent_theta" since:"3" doc:"Theta over all rows since the last accepted change."`
+	Clipped        *int64     `column:"clipped" since:"3" doc:"Multipliers and weights that were held to tuning.bounds."`
 }
 
 func tuningRows(t *Tuning) []tuningRow {
@@ -30,6 +34,7 @@ func tuningRows(t *Tuning) []tuningRow {
 	return []tuningRow{{
 		t.From, t.Edges, cellsOf(t.Theta), t.Concentration, t.Alpha, optional(t.AlphaReason),
 		test.Status, optional(test.Reason), test.TrainEdges, test.TestEdges, test.Popularity, test.Model, test.Table,
+		&t.EffectiveEdges, &t.Affinity, t.RecentTheta, &t.Clipped,
 	}}
 }
 
@@ -39,8 +44,9 @@ var tuningGroupsTable = stepTable(Table{
 }, tuningOf, tuningGroupRows)
 
 type tuningGroupRow struct {
-	Label string `column:"label" doc:"The label as the source spells it."`
-	Group string `column:"group_name" doc:"Its group."`
+	Label         string   `column:"label" doc:"The label as the source spells it."`
+	Group         string   `column:"group_name" doc:"Its group."`
+	OwnMultiplier *float64 `column:"own_multiplier" since:"3" doc:"The multiplier where viewer and candidate both have this label."`
 }
 
 func tuningGroupRows(t *Tuning) (rows []tuningGroupRow) {
@@ -59,7 +65,7 @@ type tuningPairRow struct {
 	Source     string  `column:"source_group" doc:"The group of the user who is shown candidates."`
 	Target     string  `column:"target_group" doc:"The group of the candidate."`
 	Share      float64 `column:"share" doc:"The part of the links of the source group that go to the target group."`
-	Multiplier float64 `column:"multiplier" doc:"share over what popularity alone would give, within tuning.bounds."`
+	Multiplier float64 `column:"multiplier" doc:"share over what popularity alone would give, raised to tuning.affinity, within tuning.bounds."`
 }
 
 func tuningPairRows(t *Tuning) []tuningPairRow {

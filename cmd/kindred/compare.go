@@ -59,6 +59,9 @@ func (c *comparison) print(w io.Writer) error {
 		fmt.Fprintf(page, "%s\t%s\tgraph %s\tkindred %s\t%s\n",
 			[]string{"Before", "After"}[i], datedID(run), printable(run.Graph), run.Version, outcomeText(run))
 	}
+	if c.Theta != nil && *c.Theta.Difference.Value != 0 {
+		fmt.Fprintf(page, "\n%s\n", c.Theta)
+	}
 	if len(c.Settings) == 0 {
 		fmt.Fprint(page, "\nThe settings are the same.\n")
 	} else {

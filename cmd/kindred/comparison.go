@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kindred/kindred/jobs/checks"
+	"github.com/kindred/kindred/jobs/findings"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -16,6 +17,8 @@ type comparison struct {
 	Before   schemas.Run            `json:"before"`
 	After    schemas.Run            `json:"after"`
 	Settings []checks.SettingChange `json:"settings"`
+	// Theta is nil unless both runs estimated it.
+	Theta *findings.ThetaShift `json:"theta,omitempty"`
 	// Counts and Estimates are of the whole graph, in a fixed order.
 	Counts    []movement `json:"counts"`
 	Estimates []movement `json:"estimates"`
@@ -76,7 +79,12 @@ func compareRuns(before, after *schemas.Record) *comparison {
 		}
 		return movements(read(before.Result), read(after.Result))
 	}
+	var theta *findings.ThetaShift
+	if bothFound {
+		theta = findings.CompareTheta(before.Result, after.Result)
+	}
 	return &comparison{
+		Theta:  theta,
 		Before: before.Run, After: after.Run, bothFound: bothFound,
 		Settings:  checks.SettingChanges(&before.Run, &after.Run),
 		Counts:    absentAsZero(moved(countReadings)),
@@ -108,7 +116,10 @@ func countReadings(result *schemas.Result) (all []reading) {
 }
 
 func estimateReadings(result *schemas.Result) (all []reading) {
-	for _, p := range result.Parameters() {
+	parameters := result.Parameters()
+	// By name the historical figures come before the snapshot's, and only they follow the window.
+	slices.SortStableFunc(parameters, func(a, b schemas.Parameter) int { return strings.Compare(a.Method, b.Method) })
+	for _, p := range parameters {
 		if p.Group == "" {
 			all = append(all, reading{figureKey{Figure: p.Method + " " + p.Name}, p.Estimate.Value})
 		}

@@ -32,7 +32,11 @@ func digest(result *schemas.Result) string {
 	if r := result.Snapshot.Assortativity; r != nil {
 		text += fmt.Sprintf(" r=%.4f", *r)
 	}
-	return fmt.Sprintf("%s; theta=%s pairs=%d labels=%v %v", text, result.Snapshot.Theta.Status, len(result.Tuning.Pairs), result.Tuning.Groups, result.Warnings)
+	var labels []string
+	for _, label := range result.Tuning.Groups {
+		labels = append(labels, "{"+label.Label+" "+label.Group+"}")
+	}
+	return fmt.Sprintf("%s; theta=%s pairs=%d labels=%v %v", text, result.Snapshot.Theta.Status, len(result.Tuning.Pairs), labels, result.Warnings)
 }
 
 func (c inputCase) check(t *testing.T) {

@@ -32,7 +32,7 @@ Exit status: 0 done, 1 failed, 2 bad usage or config, 3 a data check failed.`,
 	root.AddCommand(
 		newRunCommand(), newCheckCommand(),
 		newRunsCommand(), newShowCommand(), newCompareCommand(), newPublishCommand(), newPruneCommand(), newMigrateCommand(),
-		newReportCommand(), newSimulateCommand(),
+		newReportCommand(), newForecastCommand(), newSimulateCommand(),
 	)
 	return root
 }

@@ -31,7 +31,7 @@ func printSummary(w io.Writer, run *schemas.Run, result *schemas.Result) error {
 	}
 	printEstimates(page, result)
 	printGroups(page, result)
-	printBacktest(page, result.Tuning)
+	printTuning(page, result)
 	printInput(page, &result.Input)
 	for _, warning := range result.Warnings {
 		fmt.Fprintf(page, "Warning: %s\n", printable(warning))
@@ -117,8 +117,11 @@ func printGroups(page io.Writer, result *schemas.Result) {
 	fmt.Fprintln(page)
 }
 
-func printBacktest(page io.Writer, tuning *schemas.Tuning) {
-	if tuning != nil && tuning.Backtest.Table != nil {
+func printTuning(page io.Writer, result *schemas.Result) {
+	if tables := findings.Tables(result); tables != "" {
+		fmt.Fprintln(page, tables)
+	}
+	if tuning := result.Tuning; tuning != nil && tuning.Backtest.Table != nil {
 		test := &tuning.Backtest
 		fmt.Fprintf(page, "Backtest log-loss (lower is better): tuned table %s, model %s, popularity alone %s.\n\n",
 			figure(test.Table), figure(test.Model), figure(test.Popularity))

@@ -132,6 +132,7 @@ func (g gauges) setResult(result *schemas.Result) {
 	}
 	if result.Tuning != nil {
 		setTheta("tuning", result.Tuning.Theta)
+		setTheta("recent", kpa.Estimate{Value: result.Tuning.RecentTheta})
 	}
 }
 

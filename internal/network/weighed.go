@@ -1,5 +1,7 @@
 package network
 
+import "slices"
+
 // WeightStep gives a weight to the links from a time on, until the next step.
 // Weights are whole numbers, so that their sums do not depend on any order.
 type WeightStep struct {
@@ -29,4 +31,22 @@ type PooledLinks struct {
 	// Popularity is its nodes' degree (in-degree, if directed) over all first links,
 	// whatever the steps, organic or not.
 	Popularity int64
+}
+
+// StepRows returns the rows [from, to) of some sorted times that a step covers.
+func StepRows(times []Tick, steps []WeightStep, step int) (from, to int) {
+	from, _ = slices.BinarySearch(times, steps[step].From)
+	if to = len(times); step+1 < len(steps) {
+		to, _ = slices.BinarySearch(times, steps[step+1].From)
+	}
+	return from, to
+}
+
+// AddMixing adds one matrix to another.
+func AddMixing(sum, more [][]int64) {
+	for k, row := range more {
+		for l, edges := range row {
+			sum[k][l] += edges
+		}
+	}
 }

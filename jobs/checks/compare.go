@@ -72,12 +72,12 @@ func degreeShare(result *schemas.Result, name string) float64 {
 }
 
 func thetaShift(now, then *schemas.Result, limit float64) schemas.Check {
-	if now.Tuning == nil || then.Tuning == nil || then.Tuning.Theta.Value == nil {
-		return skipped("it needs the tuning span's θ in both runs")
+	if now.Tuning == nil || then.Tuning == nil || then.Tuning.RecentTheta == nil {
+		return skipped("it needs θ since the last accepted change in both runs")
 	}
-	before, after := *then.Tuning.Theta.Value, now.Tuning.Theta.Value
+	before, after := *then.Tuning.RecentTheta, now.Tuning.RecentTheta
 	if after == nil {
 		return holds(false, fmt.Sprintf("θ was %.3f in the published run and is now undefined: %s", before, now.Tuning.Theta.Reason))
 	}
-	return within(math.Abs(*after-before), limit, fmt.Sprintf("θ went from %.3f in the published run to %.3f", before, *after))
+	return within(math.Abs(*after-before), limit, fmt.Sprintf("since the last accepted change, θ went from %.3f in the published run to %.3f", before, *after))
 }

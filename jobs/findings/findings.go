@@ -12,7 +12,10 @@ import (
 
 // Of returns one finding for each question that the run can answer.
 func Of(result *schemas.Result) (findings []string) {
-	for _, finding := range []string{Homophily(result), FirstLinks(result), Change(result), Endings(result), Attachment(result)} {
+	for _, finding := range slices.Concat(
+		[]string{Homophily(result), FirstLinks(result), Change(result), Endings(result)},
+		Contrasts(result), []string{Closed(result), Underexposed(result), Attachment(result)},
+	) {
 		if finding != "" {
 			findings = append(findings, finding)
 		}

@@ -36,7 +36,7 @@ type Plan struct {
 	// Cuts are the ends of the --as-of days, ascending. A run without --as-of
 	// has one cut, the zero time.
 	Cuts []time.Time
-	// History asks for the Summary's Timeline, and Growth for its Steps too,
+	// History asks for the Summary's Timeline, and Growth for its Steps and First's too,
 	// if the edges have times.
 	History, Growth bool
 	// Live asks for each Reduction's Live, and FirstLinks for its First.
@@ -82,6 +82,8 @@ func (p *Plan) CheckUntimed() error {
 		return SettingsErrorf("the step %s %s", p.RequiredBy, hint)
 	case p.Settings.Window != config.Window{}:
 		return SettingsErrorf("window %s", hint)
+	case p.Settings.Tuning.HalfLife.IsSet():
+		return SettingsErrorf("tuning.half_life %s", hint)
 	case edges.Time != config.NoTime && (edges.TimeUnit != "" || edges.TimeFormat != ""):
 		return SettingsErrorf("edges.time_unit or edges.time_format is set, and %s", hint)
 	}

@@ -36,6 +36,8 @@ type Grouping struct {
 	Pooled   []string
 	groups   map[Label]int
 	pooledAs map[Label]int
+	// labels gives the pooled labels by spelling.
+	labels map[string]Label
 }
 
 // Ungrouped is the grouping of a graph without labels: everyone is in group 0.
@@ -61,6 +63,11 @@ func (g *Grouping) Pool() int { return slices.Index(g.Names, pooled) }
 func (g *Grouping) PooledAs(label Label) (index int, isPooled bool) {
 	index, isPooled = g.pooledAs[label]
 	return index, isPooled
+}
+
+// PooledSpelling is PooledAs for a spelling in Labels.
+func (g *Grouping) PooledSpelling(spelling string) (index int, isPooled bool) {
+	return g.PooledAs(g.labels[spelling])
 }
 
 // SameAs reports whether two groupings put every label in the same group.
@@ -122,7 +129,7 @@ func (r *LabelRules) Group(spellings []string, nodes map[Label]int64) (*Grouping
 	grouping := &Grouping{Names: slices.Sorted(maps.Keys(totals)), Labels: []schemas.LabelGroup{}, groups: map[Label]int{}}
 	// A pool of one label is a group like any other.
 	if slices.Sort(small); len(small) > 1 {
-		grouping.Pooled, grouping.pooledAs = small, map[Label]int{}
+		grouping.Pooled, grouping.pooledAs, grouping.labels = small, map[Label]int{}, map[string]Label{}
 	}
 	for _, label := range missing {
 		grouping.groups[label] = Unlabelled
@@ -135,7 +142,7 @@ func (r *LabelRules) Group(spellings []string, nodes map[Label]int64) (*Grouping
 		if name := r.group(label); label != "" && sizes[name] > 0 {
 			grouping.groups[label], _ = slices.BinarySearch(grouping.Names, final(name))
 			if index, isPooled := slices.BinarySearch(grouping.Pooled, name); isPooled {
-				grouping.pooledAs[label] = index
+				grouping.pooledAs[label], grouping.labels[spelling], grouping.labels[strings.TrimSpace(spelling)] = index, label, label
 			}
 			grouping.Labels = append(grouping.Labels,
 				schemas.LabelGroup{Label: spelling, Group: final(name)}, schemas.LabelGroup{Label: strings.TrimSpace(spelling), Group: final(name)})

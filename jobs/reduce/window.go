@@ -55,6 +55,9 @@ func (p *Plan) Window(scale kpa.Scale) (*Window, error) {
 	if err := checkStretch("window.last", window.last, scale); err != nil {
 		return nil, err
 	}
+	if err := checkStretch("tuning.half_life", settings.Tuning.HalfLife, scale); err != nil {
+		return nil, err
+	}
 	if settings.History.Period.Unit != "" && scale != kpa.Instants && p.History {
 		return nil, notDates("history.period")
 	}

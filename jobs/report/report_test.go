@@ -29,7 +29,7 @@ func TestReportTellsWhatWasSimulated(t *testing.T) {
 	page.expect(t, "header", "follows", "complete", "20,000 edges", "3 groups")
 	page.expect(t, "cards", "Moderate homophily on average", "Homophily became stronger on 2024-03-01", "The popular got more popular")
 	page.expect(t, "history", "Change point", "19 Feb", "2024-03-01|")
-	page.expect(t, "mixing", "starting on 2024-03-01", "Counted from all 20,000 edges")
+	page.expect(t, "mixing", "Fitted to all 20,000 edges")
 	page.expect(t, "backtest", "Yes: ")
 	page.expect(t, "nights", "2 published nights", "2024-04-29|0.125|–|0.125|run-of-2024-04-29|")
 	page.expect(t, "input", "Kept as edges|20,000|80.0%|", "an end has no label|4,000|16.0%|", "self-loop|1,000|4.0%|")

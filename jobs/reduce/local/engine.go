@@ -73,7 +73,7 @@ func (e *Engine) Read(ctx context.Context) (err error) {
 	pairs := view.NewPairs(table, edges.IsDirected())
 	e.reducers = map[int]*reducer{}
 	for grouping := reduce.WholeGraph; grouping < len(e.plan.Groupings()); grouping++ {
-		e.reducers[grouping] = &reducer{plan: e.plan, series: view.NewSeries(pairs, edges, e.reports[0].Name, grouping)}
+		e.reducers[grouping] = &reducer{plan: e.plan, grouping: grouping, series: view.NewSeries(pairs, edges, e.reports[0].Name, grouping)}
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 // backfill counts only each day's new edges.
 type reducer struct {
 	plan       *reduce.Plan
+	grouping   int
 	series     *view.Series
 	view       *view.View
 	all, first *count.Counter
@@ -45,6 +46,12 @@ func (r *reducer) reduce(ctx context.Context, cut int, sources []schemas.SourceR
 	}
 	if r.plan.FirstLinks {
 		reduction.First = cmp.Or(r.countFirst(reduction.Input.Edges), reduction.Summary)
+	}
+	if r.plan.FirstLinks && r.grouping != reduce.WholeGraph {
+		reduction.WeighLinks = r.weighLinks(reduction.First)
+	}
+	if r.plan.Slices && r.grouping != reduce.WholeGraph {
+		reduction.Slices = r.countSlices(reduction.Summary.Timeline)
 	}
 	if cut == len(r.plan.Cuts)-1 {
 		r.all, r.first = nil, nil
@@ -90,7 +97,7 @@ func (r *reducer) countFirst(edges int64) *network.Summary {
 		graph := *v.Graph
 		graph.Weights = nil
 		bulk.Reclaim(v.Rows)
-		r.first = count.NewMaskedCounter(&graph, first, nil, false)
+		r.first = count.NewMaskedCounter(&graph, first, nil, r.plan.Growth)
 	}
 	return r.summarize(r.first, first)
 }

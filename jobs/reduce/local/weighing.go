@@ -1,0 +1,113 @@
+package local
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
+	"github.com/kindred/kindred/jobs/reduce/view"
+)
+
+// weigher sums a view's first links for the tuning tables.
+type weigher struct {
+	*view.View
+	// timeline is that of the first links; nil without times.
+	timeline *network.Timeline
+	// counted picks the links that count: the organic ones, or else all.
+	counted *bulk.Mask
+	// labelOf holds each node's pooled label, or −1, and popularity each such label's.
+	labelOf    []int32
+	popularity []int64
+}
+
+// weighLinks gives a [reduce.Reduction] its WeighLinks.
+func (r *reducer) weighLinks(first *network.Summary) func(context.Context, []network.WeightStep) (*network.WeighedLinks, error) {
+	v, settings := r.view, r.plan.Settings
+	organic := settings.Tuning.Organic
+	if organic.Slice == "" && v.Grouping.Pooled == nil {
+		return nil
+	}
+	ready := sync.OnceValue(func() *weigher {
+		w := &weigher{View: v, timeline: first.Timeline, counted: v.First()}
+		if organic.Slice != "" {
+			w.counted = v.Slice(w.counted, slices.IndexFunc(settings.Slices, func(s config.Slice) bool { return s.Name == organic.Slice }), organic.Values...)
+		}
+		if v.Grouping.Pooled != nil {
+			w.findPooled(r.grouping)
+		}
+		return w
+	})
+	return func(ctx context.Context, steps []network.WeightStep) (*network.WeighedLinks, error) {
+		return ready().weigh(steps), ctx.Err()
+	}
+}
+
+func (w *weigher) findPooled(grouping int) {
+	labels := &w.Table.Nodes.Labels[grouping]
+	pooledAs := slices.Repeat([]int32{-1}, len(labels.Names))
+	for i, label := range labels.Names {
+		if index, isPooled := w.Grouping.PooledAs(label); isPooled {
+			pooledAs[i] = int32(index)
+		}
+	}
+	w.labelOf, w.popularity = make([]int32, len(labels.Of)), make([]int64, len(w.Grouping.Pooled))
+	for node, label := range labels.Of {
+		w.labelOf[node] = pooledAs[label]
+	}
+	gain := func(node uint32) {
+		if label := w.labelOf[node]; label >= 0 {
+			w.popularity[label]++
+		}
+	}
+	first := w.First()
+	for row, edge := range w.Graph.Edges[:w.Rows] {
+		if first.Has(row) {
+			if gain(edge.Target); !w.Graph.Directed {
+				gain(edge.Source)
+			}
+		}
+	}
+}
+
+// rows returns the table's rows [from, to) that a step covers.
+func (w *weigher) rows(steps []network.WeightStep, step int) (from, to int) {
+	if w.timeline == nil {
+		return 0, w.Rows
+	}
+	if from, to = network.StepRows(w.timeline.Times, steps, step); from == to {
+		return 0, 0
+	}
+	return w.First().Row(from), w.First().Row(to-1) + 1
+}
+
+func (w *weigher) weigh(steps []network.WeightStep) *network.WeighedLinks {
+	graph := w.Graph
+	sums := &network.WeighedLinks{Links: make([]int64, len(steps)), Mixing: network.NewMixing(len(graph.Groups))}
+	for _, popularity := range w.popularity {
+		sums.Pooled = append(sums.Pooled, network.PooledLinks{Popularity: popularity})
+	}
+	pool := w.Grouping.Pool()
+	send := func(source, target uint32, weight int64) {
+		if sums.Pooled != nil && int(graph.GroupOf[source]) == pool {
+			label := w.labelOf[source]
+			sums.Pooled[label].Sent += weight
+			sums.Pooled[label].Inside += weight * bulk.OneIf(w.labelOf[target] == label)
+		}
+	}
+	for i, step := range steps {
+		from, to := w.rows(steps, i)
+		sums.Links[i] = int64(w.counted.Before(to) - w.counted.Before(from))
+		for row := from; row < to && step.Weight > 0; row++ {
+			if edge := graph.Edges[row]; w.counted.Has(row) {
+				sums.Mixing[graph.GroupOf[edge.Source]][graph.GroupOf[edge.Target]] += step.Weight
+				if send(edge.Source, edge.Target, step.Weight); !graph.Directed {
+					send(edge.Target, edge.Source, step.Weight)
+				}
+			}
+		}
+	}
+	return sums
+}

@@ -1,0 +1,67 @@
+package kpa
+
+import (
+	"time"
+
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
+)
+
+// ForecastBasis is what a forecast needs of a run, beside its pairs.
+type ForecastBasis struct {
+	// ScoredLinks counts the window's first links, organic or not, and DailyLinks
+	// is the rate at which the last quarter of them arrived.
+	ScoredLinks int64   `json:"scored_links"`
+	DailyLinks  float64 `json:"daily_links"`
+	// HalfLifeDays is 0 for the default half-life, which is counted in links.
+	HalfLifeDays float64 `json:"half_life_days"`
+	// Organic says that the pairs are fitted to organic links only, and Rolling that
+	// the window moves with the nights. [Tune] knows neither, and leaves them unset.
+	Organic bool    `json:"organic"`
+	Rolling bool    `json:"rolling"`
+	Low     float64 `json:"low"`
+	High    float64 `json:"high"`
+	// Groups are in the order of the pairs.
+	Groups []ForecastGroup `json:"groups"`
+}
+
+// ForecastGroup is where a group stands when a forecast starts.
+type ForecastGroup struct {
+	// Popularity is its degree over all first links; in-degree if directed.
+	Popularity int64 `json:"popularity"`
+	// Sends is its share of the weighted links that are sent.
+	Sends float64 `json:"sends"`
+	// For the pooled group, LabelShare is the part of its links that stay inside a
+	// label, and LabelPart the part of its popularity that the sender's label has.
+	LabelShare float64 `json:"label_share,omitempty"`
+	LabelPart  float64 `json:"label_part,omitempty"`
+}
+
+const day = float64(24 * time.Hour)
+
+func (t *tuner) forecastBasis(table *pairTable) *ForecastBasis {
+	a := t.ages
+	if a == nil || a.Clock.Scale != network.Instants {
+		return nil
+	}
+	end := len(a.Times)
+	scored, newest := a.edgesIn(a.FirstScored, end), a.Times[end-1]
+	// The rate counts the links after a time, so that times rounded to days give it too.
+	since := min(network.EndOfTie(a.Times, a.rowAt(3*scored/4)), network.FirstOfTie(a.Times, end-1))
+	if since <= a.FirstScored {
+		return nil
+	}
+	basis := &ForecastBasis{
+		ScoredLinks: scored, DailyLinks: float64(a.edgesIn(since, end)) * day / float64(uint64(newest-a.Times[since-1])),
+		HalfLifeDays: t.HalfLife / day, Low: t.Low, High: t.High,
+	}
+	sent := table.effective * float64(2-bulk.OneIf(t.summary.Directed))
+	for k, degree := range popularity(t.summary.Directed, t.summary.Mixing) {
+		group := ForecastGroup{Popularity: degree, Sends: table.sent[k] / sent}
+		if k == table.pool && degree > 0 {
+			group.LabelShare, group.LabelPart = table.share(table.inside.cell()), table.inside.popular/table.popular[k]
+		}
+		basis.Groups = append(basis.Groups, group)
+	}
+	return basis
+}

@@ -113,7 +113,8 @@ func (c *tickConverter) addInt96(value []byte) error {
 	if err := c.reader.Instant(days, day); err != nil {
 		return err
 	}
-	ticks := c.reader.Column.Ticks
-	ticks[len(ticks)-1] += kpa.Tick(nanoseconds)
+	if ticks := c.reader.Column.Ticks; ticks[len(ticks)-1] != schemas.NoTime {
+		ticks[len(ticks)-1] += kpa.Tick(nanoseconds)
+	}
 	return nil
 }

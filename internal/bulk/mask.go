@@ -1,7 +1,6 @@
 package bulk
 
 import (
-	"iter"
 	"math/bits"
 	"sort"
 )
@@ -20,15 +19,6 @@ func (b Bits) Set(row int, on int64) { b[uint(row)/WordRows] |= uint64(on) << (u
 
 // Has reports whether a row's bit is set.
 func (b Bits) Has(row int) bool { return b[uint(row)/WordRows]>>(uint(row)%WordRows)&1 != 0 }
-
-// SetBits yields the places of a word's set bits, ascending.
-func SetBits(word uint64) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for rest := word; rest != 0 && yield(bits.TrailingZeros64(rest)); {
-			rest &= rest - 1
-		}
-	}
-}
 
 // SplitWords is [Split] into parts that share no word of a [Bits].
 func SplitWords(rows, parts int, work func(part, from, to int)) {

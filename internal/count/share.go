@@ -9,11 +9,13 @@ import (
 type share struct {
 	groups int
 	cells  []int64
-	// Without weights, carried holds the ends that hubs' own counters had no room for.
+	// Without weights, carried lists, by block of nodes, each time that a count has
+	// overflowed: the node, above a bit for which count. full has the latest.
 	nodes    []packedNode
-	carried  map[uint32][2]uint64
+	carried  [][]uint64
+	full     [2 * blockSize]uint64
 	inDegree []uint32
-	// With weights, wide takes the place of those three.
+	// With weights, wide takes the place of all those.
 	wide []nodeEnds
 }
 
@@ -30,18 +32,16 @@ const (
 
 // packedNode has 4 bytes, so that more nodes fit the cache and one miss serves
 // all. From the low bits up, it has three fields: the group, and the counts of
-// same-group and of cross-group edge ends.
+// same-group and of cross-group edge ends. Above each count is a bit for its overflow.
 type packedNode uint32
 
 const (
-	fieldBits = 10
-	fieldMask = 1<<fieldBits - 1
-	// hasCarried marks a node that has more ends in its share's carried.
-	hasCarried = 1 << 31
+	fieldBits  = 10
+	fieldMask  = 1<<fieldBits - 1
+	sameShift  = fieldBits
+	crossShift = sameShift + fieldBits + 1
+	overflow   = 1<<(sameShift+fieldBits) | 1<<(crossShift+fieldBits)
 )
-
-// endsShift locates the count for sameEnds or crossEnds.
-func endsShift(cross int64) uint { return uint(fieldBits+fieldBits*cross) & 31 }
 
 // shareBytes is about what a share takes for each node.
 func shareBytes(l *links) int {
@@ -60,7 +60,7 @@ func newShare(l *links) *share {
 		s.wide = bulk.Make[nodeEnds](nodes)
 		return s
 	}
-	s.nodes, s.carried = bulk.Make[packedNode](nodes), map[uint32][2]uint64{}
+	s.nodes, s.carried = bulk.Make[packedNode](nodes), make([][]uint64, nodes/blockSize+1)
 	for node, group := range l.graph.GroupOf {
 		s.nodes[node] = packedNode(group & fieldMask)
 	}
@@ -70,23 +70,12 @@ func newShare(l *links) *share {
 	return s
 }
 
-// add counts a block of edges, and notes the groups at their ends.
+// add counts a block of edges, and notes the groups at their ends. Its loops are
+// functions of their own, without calls, so that each keeps to the registers.
 func (s *share) add(edges []network.Edge, sources, targets []uint16) {
-	nodes, cells, groups := s.nodes, s.cells, s.groups
-	sources, targets = sources[:len(edges)], targets[:len(edges)]
-	for i, edge := range edges {
-		sources[i], targets[i] = uint16(nodes[edge.Source]&fieldMask), uint16(nodes[edge.Target]&fieldMask)
-	}
-	for i, edge := range edges {
-		cross := bulk.OneIf(sources[i] != targets[i])
-		one, full := packedNode(1)<<endsShift(cross), packedNode(fieldMask)<<endsShift(cross)
-		if nodes[edge.Source] += one; nodes[edge.Source]&full == full {
-			s.carry(edge.Source, cross)
-		}
-		if nodes[edge.Target] += one; nodes[edge.Target]&full == full {
-			s.carry(edge.Target, cross)
-		}
-		cells[int(sources[i])*groups+int(targets[i])]++
+	s.findGroups(edges, sources, targets)
+	for _, full := range s.full[:s.countEnds(edges)] {
+		s.carried[full>>1/blockSize] = append(s.carried[full>>1/blockSize], full)
 	}
 	if inDegree := s.inDegree; inDegree != nil {
 		for _, edge := range edges {
@@ -95,11 +84,41 @@ func (s *share) add(edges []network.Edge, sources, targets []uint16) {
 	}
 }
 
-// carry empties a count that is full.
-func (s *share) carry(node uint32, cross int64) {
-	carried := s.carried[node]
-	carried[cross] += fieldMask
-	s.carried[node], s.nodes[node] = carried, s.nodes[node]&^(fieldMask<<endsShift(cross))|hasCarried
+//go:noinline
+func (s *share) findGroups(edges []network.Edge, sources, targets []uint16) {
+	nodes := s.nodes
+	sources, targets = sources[:len(edges)], targets[:len(edges)]
+	for i, edge := range edges {
+		sources[i], targets[i] = uint16(nodes[edge.Source]&fieldMask), uint16(nodes[edge.Target]&fieldMask)
+	}
+	cells, groups := s.cells, s.groups
+	for i, source := range sources {
+		cells[int(source)*groups+int(targets[i])]++
+	}
+}
+
+// countEnds returns how many counts it has emptied, and listed in full.
+func (s *share) countEnds(edges []network.Edge) (filled uint) {
+	nodes := s.nodes
+	for _, edge := range edges {
+		source, target := &nodes[edge.Source], &nodes[edge.Target]
+		one := packedNode(1) << sameShift
+		if (*source^*target)&fieldMask != 0 {
+			one = 1 << crossShift
+		}
+		*source += one
+		if *target += one; (*source|*target)&overflow == 0 {
+			continue
+		}
+		for _, node := range [2]uint32{edge.Source, edge.Target} {
+			if nodes[node]&overflow != 0 {
+				nodes[node] &^= overflow
+				s.full[filled%uint(len(s.full))] = uint64(node)<<1 | uint64(one>>crossShift)
+				filled++
+			}
+		}
+	}
+	return filled
 }
 
 // addWeighted is add for edges that each stand for several.
@@ -117,25 +136,24 @@ func (s *share) addWeighted(graph *network.Graph, edges []network.Edge, weights 
 	}
 }
 
-// addEnds adds the share's counts to those of a run of nodes.
+// addEnds adds the share's counts to those of a run of nodes. It starts at a multiple of blockSize.
 func (s *share) addEnds(first int, nodes []nodeEnds) {
-	for i := range nodes {
-		at, node := &nodes[i], first+i
-		if s.wide != nil {
-			for kind, ends := range s.wide[node] {
-				at[kind] += ends
-			}
-			continue
+	if s.wide != nil {
+		for i, ends := range s.wide[first:][:len(nodes)] {
+			nodes[i] = nodeEnds{nodes[i][0] + ends[0], nodes[i][1] + ends[1], nodes[i][2] + ends[2]}
 		}
-		packed := s.nodes[node]
-		at[sameEnds] += uint64(packed >> endsShift(sameEnds) & fieldMask)
-		at[crossEnds] += uint64(packed >> endsShift(crossEnds) & fieldMask)
-		if packed&hasCarried != 0 {
-			carried := s.carried[uint32(node)]
-			at[sameEnds], at[crossEnds] = at[sameEnds]+carried[sameEnds], at[crossEnds]+carried[crossEnds]
+		return
+	}
+	for i, packed := range s.nodes[first:][:len(nodes)] {
+		nodes[i][sameEnds] += uint64(packed >> sameShift & fieldMask)
+		nodes[i][crossEnds] += uint64(packed >> crossShift & fieldMask)
+	}
+	if s.inDegree != nil {
+		for i, in := range s.inDegree[first:][:len(nodes)] {
+			nodes[i][inEnds] += uint64(in)
 		}
-		if s.inDegree != nil {
-			at[inEnds] += uint64(s.inDegree[node])
-		}
+	}
+	for _, hub := range s.carried[first/blockSize] {
+		nodes[int(hub>>1)-first][hub&1] += fieldMask + 1
 	}
 }

@@ -67,7 +67,7 @@ type groupSums struct {
 func (t *tally) groups() []network.Group {
 	nodes := len(t.graph.GroupOf)
 	parts := make([][]groupSums, bulk.Workers(nodes))
-	bulk.Split(nodes, len(parts), func(part, from, to int) { parts[part] = t.sumNodes(from, to) })
+	bulk.Split(nodes/blockSize+1, len(parts), func(part, from, to int) { parts[part] = t.sumNodes(from*blockSize, min(to*blockSize, nodes)) })
 
 	groups := make([]network.Group, len(t.graph.Groups))
 	for k, name := range t.graph.Groups {

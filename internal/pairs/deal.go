@@ -10,11 +10,9 @@ import (
 
 // Hash is one to one on pairs, which are ordered only if the graph is directed.
 func Hash(edge network.Edge, directed bool) uint64 {
-	first, second := edge.Source, edge.Target
-	if !directed {
-		first, second = min(first, second), max(first, second)
-	}
-	hash := (uint64(first)<<32 | uint64(second)) * 0x9e3779b97f4a7c15
+	// Turning the pair round by a rotation takes no branch, which could not be predicted.
+	turn := isBackward(edge) & uint64(bulk.OneIf(!directed))
+	hash := bits.RotateLeft64(uint64(edge.Target)<<32|uint64(edge.Source), int(32*turn)) * 0x9e3779b97f4a7c15
 	return (hash ^ hash>>32) * 0xd6e8feb86659fd93
 }
 

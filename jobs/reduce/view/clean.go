@@ -1,8 +1,8 @@
 package view
 
 import (
+	"math/bits"
 	"slices"
-	"sort"
 
 	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/network"
@@ -43,18 +43,26 @@ func clean(pairs *Pairs, labels *events.Labels, grouping *reduce.Grouping, dropL
 	if !dropLoops && !slices.ContainsFunc(faults[min(int(table.Nodes.Lowest), len(faults)):], func(fault reason) bool { return fault != kept }) {
 		return c
 	}
-	rows, loops := len(table.Edges), selfLoop*reason(bulk.OneIf(dropLoops))
+	// A bit a node stays in the cache, where a byte would not.
+	rows, faulty := len(table.Edges), bulk.NewBits(len(faults))
+	for node, fault := range faults {
+		faulty.Set(node, bulk.OneIf(fault != kept))
+	}
 	picked := bulk.NewBits(rows)
 	c.lost = make([][][reasons]int64, bulk.Workers(rows))
 	bulk.SplitWords(rows, len(c.lost), func(part, from, to int) {
 		lost := make([][reasons]int64, len(table.Cuts))
-		var verdicts [bulk.WordRows]reason
-		for ; from < to; from += bulk.WordRows {
+		for cut := 0; from < to; from += bulk.WordRows {
 			edges := table.Edges[from:min(from+bulk.WordRows, to)]
-			picked[from/bulk.WordRows] = judge(edges, faults, loops, &verdicts)
-			for i := range bulk.SetBits(picked[from/bulk.WordRows] ^ (1<<len(edges) - 1)) {
-				cut := sort.Search(len(lost)-1, func(cut int) bool { return table.Cuts[cut].Rows > from+i })
-				lost[cut][verdicts[i]] += network.WeightOf(table.Weights, from+i)
+			dropped := dropsAmong(edges, faulty, dropLoops)
+			picked[from/bulk.WordRows] = dropped ^ (1<<len(edges) - 1)
+			for ; dropped != 0; dropped &= dropped - 1 {
+				row := from + bits.TrailingZeros64(dropped)
+				for row >= table.Cuts[cut].Rows {
+					cut++
+				}
+				edge := table.Edges[row]
+				lost[cut][max(faults[edge.Source], faults[edge.Target], selfLoop)] += network.WeightOf(table.Weights, row)
 			}
 		}
 		c.lost[part] = lost
@@ -63,14 +71,14 @@ func clean(pairs *Pairs, labels *events.Labels, grouping *reduce.Grouping, dropL
 	return c
 }
 
-// judge fills in the verdicts on one word's rows, and returns the bits of those kept.
-func judge(edges []network.Edge, faults []reason, loops reason, verdicts *[bulk.WordRows]reason) (word uint64) {
-	for i := len(edges) - 1; i >= 0; i-- {
-		edge := edges[i]
-		verdict := max(uint32(faults[edge.Source]), uint32(faults[edge.Target]), uint32(loops)*uint32(bulk.OneIf(edge.Source == edge.Target)))
-		verdicts[uint(i)%bulk.WordRows], word = reason(verdict), word<<1|uint64(bulk.OneIf(verdict == uint32(kept)))
+// dropsAmong returns the bits of one word's rows that are dropped.
+func dropsAmong(edges []network.Edge, faulty bulk.Bits, dropLoops bool) (word uint64) {
+	loops := uint64(bulk.OneIf(dropLoops))
+	for _, edge := range edges {
+		ends := faulty[edge.Source/bulk.WordRows]>>(edge.Source%bulk.WordRows) | faulty[edge.Target/bulk.WordRows]>>(edge.Target%bulk.WordRows)
+		word = word>>1 | (ends|loops&uint64(bulk.OneIf(edge.Source == edge.Target)))<<(bulk.WordRows-1)
 	}
-	return word
+	return word >> (bulk.WordRows - len(edges))
 }
 
 // classify gives each node its group, and returns the reasons for which the nodes' edges are dropped.

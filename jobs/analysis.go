@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/jobs/memory"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/jobs/schedule"
 	"github.com/kindred/kindred/kpa"
@@ -41,6 +42,29 @@ func (a *analysis) warn(step string, warnings ...string) {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
 	a.warnings[step] = append(a.warnings[step], warnings...)
+}
+
+// fill runs the steps, and puts what they found in a record.
+func (a *analysis) fill(ctx context.Context, record *schemas.Record, steps []step) error {
+	var timings []schemas.StepTiming
+	var err error
+	finished := make(chan struct{})
+	go func() {
+		defer close(finished)
+		timings, err = a.run(ctx, steps)
+	}()
+	select {
+	case <-finished:
+	case <-ctx.Done():
+		// A fit cannot be interrupted, and would go on taking memory.
+		if memory.Reached(ctx) {
+			return context.Cause(ctx)
+		}
+		<-finished
+	}
+	record.Run.Timings, record.Run.ReadAt = timings, a.input.readAt
+	record.Result = new(a.result) // A copy, so that the reduction can go.
+	return err
 }
 
 // run runs the steps, side by side where they are independent.

@@ -11,6 +11,7 @@ import (
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/jobs/checks"
+	"github.com/kindred/kindred/jobs/memory"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -99,7 +100,7 @@ func (d *dateRuns) fail(ctx context.Context, cause error) error {
 }
 
 func failureStatus(ctx context.Context) schemas.RunStatus {
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !memory.Reached(ctx) {
 		return schemas.Interrupted
 	}
 	return schemas.Failed
@@ -108,7 +109,7 @@ func failureStatus(ctx context.Context) schemas.RunStatus {
 // reasonToStore words an error without a secret or a node's id.
 func reasonToStore(err error) string { return config.Redact(schemas.WithoutQuote(err)) }
 
-// explainStop names the signal or timeout behind an error, which says more than
+// explainStop names the signal, timeout or limit behind an error, which says more than
 // whatever it cut short.
 func explainStop(ctx context.Context, err error) error {
 	if ctx.Err() != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kindred/kindred/connectors/metrics"
 	"github.com/kindred/kindred/connectors/store"
+	"github.com/kindred/kindred/jobs/memory"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -16,6 +17,8 @@ func (j *Job) Run(ctx context.Context, done func(schemas.Set)) (err error) {
 	settings, day := j.last()
 	ctx, cancel := withTimeout(ctx, settings)
 	defer cancel()
+	ctx, stopWatching := memory.LimitOf(settings.MemoryLimit).Watch(ctx)
+	defer stopWatching()
 	outcome := metrics.Outcome{Started: time.Now(), Set: j.newSet(day)}
 	for _, part := range j.batches {
 		if err = j.runBatch(ctx, part, &outcome, done); err != nil {
@@ -61,12 +64,10 @@ func (j *Job) runBatch(ctx context.Context, part batch, outcome *metrics.Outcome
 			store: results, settings: part.settings, set: outcome.Set, day: day,
 			publish: j.options.Publish && day.name == lastDay.name,
 		}
-		err := runs.run(ctx, func(ctx context.Context, place int) (err error) {
-			member, record := &j.members[place], outcome.Set[place]
+		err := runs.run(ctx, func(ctx context.Context, place int) error {
+			member := &j.members[place]
 			a := &analysis{settings: part.settings, input: from, cut: cut, grouping: member.grouping}
-			record.Run.Timings, err = a.run(ctx, member.steps(j.options.Select, part.settings))
-			record.Run.ReadAt, record.Result = from.readAt, new(a.result) // A copy, so that the reduction can go.
-			return err
+			return a.fill(ctx, outcome.Set[place], member.steps(j.options.Select, part.settings))
 		})
 		if err != nil {
 			return err

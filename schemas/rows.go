@@ -24,13 +24,21 @@ type (
 // and has a tag since. A pointer may be NULL. An embedded struct is flattened,
 // and its doc, if it has one, is that of its first column.
 func newTable[R any](table Table, rows func(*Record) []R) Table {
+	return listTable(table, rows, func(_ int, row *R) R { return *row })
+}
+
+// listTable is like newTable, but makes each row only as it is needed, from an
+// entry of a list and its index. That suits a list that may be very long.
+func listTable[E, R any](table Table, list func(*Record) []E, rowOf func(int, *E) R) Table {
 	table.Fields = fieldsOf(reflect.TypeFor[R]())
 	table.Rows = func(record *Record) iter.Seq[Row] {
 		return func(yield func(Row) bool) {
 			var cells Row
-			all := reflect.ValueOf(rows(record))
-			for i := range all.Len() {
-				if cells = appendCells(cells[:0], all.Index(i)); !yield(cells) {
+			var row R
+			entries, value := list(record), reflect.ValueOf(&row).Elem()
+			for i := range entries {
+				row = rowOf(i, &entries[i])
+				if cells = appendCells(cells[:0], value); !yield(cells) {
 					return
 				}
 			}

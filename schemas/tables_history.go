@@ -17,21 +17,21 @@ func spanCellsOf(span kpa.Span) spanCells {
 	return spanCells{span.From, span.To, span.EdgesBefore, span.Edges, cellsOf(span.Theta)}
 }
 
-var periodsTable = stepTable(Table{
+var periodsTable = listTable(Table{
 	Name: "periods", Since: 2, Key: "period",
 	Doc: "Theta in each period that has an edge.",
-}, historicalOf, periodRows)
+}, periodsOf, func(i int, period *kpa.Span) periodRow { return periodRow{int64(i + 1), spanCellsOf(*period)} })
 
 type periodRow struct {
 	Number int64 `column:"period" doc:"Its place in time, from 1."`
 	spanCells
 }
 
-func periodRows(historical *kpa.Historical) (rows []periodRow) {
-	for i, period := range historical.Periods {
-		rows = append(rows, periodRow{int64(i + 1), spanCellsOf(period)})
+func periodsOf(record *Record) []kpa.Span {
+	if record.Result == nil || record.Result.Historical == nil {
+		return nil
 	}
-	return rows
+	return record.Result.Historical.Periods
 }
 
 var changePointsTable = stepTable(Table{

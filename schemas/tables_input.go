@@ -1,6 +1,10 @@
 package schemas
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/kindred/kindred/kpa"
+)
 
 var sourcesTable = resultTable(Table{
 	Name: "sources", Since: 2, Index: "source",
@@ -102,10 +106,12 @@ func degreeRows(result *Result) (rows []degreeRow) {
 	return rows
 }
 
-var mixingTable = resultTable(Table{
+var mixingTable = listTable(Table{
 	Name: "mixing", Since: 2, PackedSince: 3, Key: "source_group, target_group",
 	Doc: "Edges between groups. An undirected edge counts once; a pair without edges has no row.",
-}, mixingRows)
+}, mixingOf, func(_ int, cell *kpa.MixingCell) mixingRow {
+	return mixingRow{cell.SourceGroup, cell.TargetGroup, cell.Edges}
+})
 
 type mixingRow struct {
 	Source string `column:"source_group" doc:"The group at the source, or the earlier name if undirected."`
@@ -113,10 +119,9 @@ type mixingRow struct {
 	Edges  int64  `column:"edges" doc:"Edges between them."`
 }
 
-func mixingRows(result *Result) []mixingRow {
-	rows := make([]mixingRow, len(result.Mixing))
-	for i, cell := range result.Mixing {
-		rows[i] = mixingRow{cell.SourceGroup, cell.TargetGroup, cell.Edges}
+func mixingOf(record *Record) []kpa.MixingCell {
+	if record.Result == nil {
+		return nil
 	}
-	return rows
+	return record.Result.Mixing
 }

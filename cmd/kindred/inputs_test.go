@@ -96,7 +96,7 @@ func TestIDsAndFiles(t *testing.T) {
 	checkInputs(t, []inputCase{
 		{"leading zeros", "007,7", "", "edges: {self_loops: drop}", 0, "edges=1 & nodes=2"},
 		{"twenty digits", "12345678901234567890,12345678901234567891", "", "", 0, "nodes=2"},
-		{"a far id", "0 9000000000", "", "memory_limit: 60MB", 0, "nodes=2"},
+		{"a far id", "0 9000000000", "", "memory_limit: 4GB", 0, "nodes=2"},
 		{"digits then letters", lines(70000, "%d,1") + "x,1", "", "", 0, "nodes=70001"},
 		{"hashes in ids", "src,dst / c#,go / #tag,go", "", "", 0, "edges=2 & nodes=3"},
 		{"a row or a comment", "#tag,go / c,go", "", "", 1, "e:1 & comment"},
@@ -115,7 +115,7 @@ func TestIDsAndFiles(t *testing.T) {
 		{"unknown columns", "id,a,b,created_at / 1,2,3,2026-01-01", "", "", 1, "id, a, b, created_at & edges.source"},
 		{"columns by name and position", "id,A,b,c / 1,2,3,4", "", "edges: {source: a, target: -1}", 0, "edges=1"},
 		{"a long line", "src,dst / a," + strings.Repeat("b", 17<<20), "", "", 1, "16 MiB"},
-		{"too little memory", lines(200000, "%d,1"), "", "memory_limit: 52MB", 1, "memory_limit & Spark"},
+		{"too little memory", "1,2", "", "memory_limit: 5MB", 1, "memory_limit & Spark"},
 	})
 }
 

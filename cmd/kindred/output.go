@@ -1,28 +1,22 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"io"
 	"os"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	jsonv1 "github.com/go-json-experiment/json/v1"
 	"golang.org/x/term"
+
+	"github.com/kindred/kindred/schemas"
 )
 
-// printJSON streams, where encoding/json would first hold 100 MB for 1,000 groups.
 func printJSON[T any](w io.Writer, value T) error {
-	options := []json.Options{jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false)}
 	if isTerminal(w) {
-		options = append(options, jsontext.WithIndent("  "))
+		return schemas.WriteJSON(w, value, "  ")
 	}
-	buffered := bufio.NewWriterSize(w, 64<<10)
-	return cmp.Or(json.MarshalWrite(buffered, value, options...), buffered.WriteByte('\n'), buffered.Flush())
+	return schemas.WriteJSON(w, value, "")
 }
 
 func isTerminal(w io.Writer) bool {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"database/sql"
 	"encoding/json"
@@ -51,7 +52,7 @@ func (t *transaction) readPairs(id string, result *schemas.Result) error {
 }
 
 // outlineOf also leaves out the lists that run to thousands of entries with many
-// groups. Every run is checked against the published one, and needs none of them.
+// groups or periods. Every run is checked against the published one, and needs none of them.
 func outlineOf(result *schemas.Result) *schemas.Result {
 	outline := withoutPairs(result)
 	if outline == nil {
@@ -64,6 +65,10 @@ func outlineOf(result *schemas.Result) *schemas.Result {
 	if result.Snapshot != nil {
 		outline.Snapshot = new(*result.Snapshot)
 		outline.Snapshot.ModelCheck.Groups = nil
+	}
+	if result.Historical != nil {
+		outline.Historical = new(*result.Historical)
+		outline.Historical.Periods = nil
 	}
 	if result.Attachment != nil {
 		outline.Attachment = new(*result.Attachment)
@@ -80,15 +85,13 @@ func packResult(result *schemas.Result) ([]byte, error) {
 	if result == nil {
 		return nil, nil
 	}
-	text, err := json.Marshal(result)
+	var packed bytes.Buffer
+	encoder, err := zstd.NewWriter(&packed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<18))
 	if err != nil {
 		return nil, err
 	}
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
-	if err != nil {
-		return nil, err
-	}
-	return encoder.EncodeAll(text, nil), nil
+	err = cmp.Or(schemas.WriteJSON(encoder, result, ""), encoder.Close())
+	return packed.Bytes(), err
 }
 
 func unpackResult(document []byte, format int) (result *schemas.Result, err error) {

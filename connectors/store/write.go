@@ -31,8 +31,8 @@ func (s *Store) Begin(ctx context.Context, runs ...*schemas.Run) error {
 
 // Judge checks a record, which it may change, against the published run of its
 // graph, or nil, and says whether to publish it. That run's result lacks the long
-// lists: the mixing matrix, the tuning pairs and labels, and each group's figures
-// by degree.
+// lists: the mixing matrix, the tuning pairs and labels, the periods, and each
+// group's figures by degree.
 type Judge func(record, published *schemas.Record) (publish bool)
 
 // Finish stores the outcomes of a set's runs and all their tables, or else

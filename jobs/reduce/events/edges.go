@@ -57,8 +57,8 @@ func (l *Loader) loadEdges(worker int, batch *schemas.Batch) error {
 	if w.spans == nil {
 		l.startWorker(w)
 	}
-	if err := l.budget.check(int(batch.Offset)+batch.Rows, l.nodes.count()); err != nil {
-		return fmt.Errorf("%s: %w", l.info.Report.Name, err)
+	if batch.Offset+int64(batch.Rows) > network.MaxEdges {
+		return fmt.Errorf("%s: there are more than %d rows, the local engine's limit; %s", l.info.Report.Name, network.MaxEdges, useSpark)
 	}
 	w.cuts, w.kept = bulk.Resized(w.cuts, batch.Rows), batch.Rows
 	clear(w.cuts)

@@ -2,21 +2,23 @@ package events
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
+	"github.com/kindred/kindred/internal/network"
+	"github.com/kindred/kindred/jobs/memory"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/schemas"
 )
 
 // Loader makes a [Table]: call Read, and then Finish, before which the sources may be closed.
 type Loader struct {
-	plan   *reduce.Plan
-	asked  *reduce.Columns
-	info   connectors.Info
-	budget budget
+	plan  *reduce.Plan
+	asked *reduce.Columns
+	info  connectors.Info
+	// memoryLimit caps what a source's estimate of its rows may allocate.
+	memoryLimit int64
 	// listed is set if the nodes have a source of their own.
 	listed bool
 
@@ -32,13 +34,18 @@ type sliceLoader struct {
 	codes *column[uint8]
 }
 
+const useSpark = "use the Spark engine (engine: sc://host:15002)"
+
+// An edge takes at least edgeBytes, and a node about nodeBytes.
+const edgeBytes, nodeBytes = 8, 64
+
 // mostExpected caps what a source's estimate of its rows may allocate for nodes.
 const mostExpected = 1 << 25
 
 // Read reads the sources, which were opened with the requests in asked. nodes may be nil.
 func Read(ctx context.Context, plan *reduce.Plan, asked *reduce.Columns, rules []*reduce.GroupingRules, edges, nodes connectors.Source) (*Loader, error) {
 	l := &Loader{plan: plan, asked: asked, info: edges.Info(), listed: nodes != nil, workers: make([]edgeWorker, runtime.GOMAXPROCS(0))}
-	l.budget = newBudget(plan.Settings.MemoryLimit, l.reads(schemas.Time))
+	l.memoryLimit = memory.LimitOf(plan.Settings.MemoryLimit).Bytes
 	l.nodes.rules = rules
 	l.prepare()
 	if l.listed {
@@ -74,7 +81,7 @@ func (l *Loader) prepare() {
 
 	// Room that is never written takes no memory.
 	rows := &l.rows
-	rows.expected = min(int(l.info.Rows+l.info.Rows/4), l.budget.mostEdges())
+	rows.expected = int(min(l.info.Rows+l.info.Rows/4, l.memoryLimit/edgeBytes, network.MaxEdges))
 	addColumn(rows, &rows.edges, true)
 	addColumn(rows, &rows.times, l.reads(schemas.Time))
 	addColumn(rows, &rows.ended, l.reads(l.asked.Ended))
@@ -92,14 +99,11 @@ func (l *Loader) prepare() {
 }
 
 func (l *Loader) readNodes(ctx context.Context, source connectors.Source) error {
-	info, nodes, most := source.Info(), &l.nodes, l.budget.limit/nodeBytes
+	info, nodes, most := source.Info(), &l.nodes, l.memoryLimit/nodeBytes
 	nodes.expected = int(min(info.Rows, mostExpected, most))
 	nodes.direct = schemas.Cell(min(info.Rows+info.Rows/2+1<<16, 8*mostExpected, most))
 	workers := make([]nodeWorker, len(l.workers))
 	err := source.Read(ctx, func(worker int, batch *schemas.Batch) error {
-		if err := l.budget.check(0, nodes.count()); err != nil {
-			return fmt.Errorf("%s: %w", info.Report.Name, err)
-		}
 		if batch.Rows == 0 {
 			return nil
 		}

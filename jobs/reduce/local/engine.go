@@ -91,7 +91,4 @@ func (e *Engine) Reduce(ctx context.Context, cut, grouping int) (*reduce.Reducti
 func (e *Engine) View(grouping int) *view.View { return e.reducers[grouping].view }
 
 // Close implements [reduce.Engine].
-func (e *Engine) Close() error {
-	e.reducers = nil
-	return nil
-}
+func (e *Engine) Close() error { return nil }

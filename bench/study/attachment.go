@@ -3,13 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/kindred/kindred/internal/count"
 	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/schemas"
 )
 
 // testFunctions are those of Gao, van der Vaart, Castro and van der Hofstad,
@@ -94,32 +94,29 @@ func spread(s sample, truth float64) string {
 	return fmt.Sprintf("%.3f ± %.3f (%.3f)", s.mean(), s.stdDev(), truth)
 }
 
-func studySeveralLinks(l *lab, trials int) (table, target) {
+func studySeveralLinks(l *lab, trials int) (table, []target) {
 	t := table{
 		title:  "Graphs that are no trees",
-		note:   fmt.Sprintf("Each of 10,000 nodes arrives with a random 1 to 10 edges, and f = k^α. %d trials a row.", trials),
-		header: []string{"α", "Snapshot α", "History-based α", "Its worst error", "Its cover"},
+		note:   fmt.Sprintf("Each of 10,000 nodes arrives with a random 1 to 10 edges, and f = k^α, or (k + 1)^α of the in-degree. %d trials a row.", trials),
+		header: []string{"Edges", "α", "Snapshot α", "History-based α", "Its worst error", "Its cover"},
 	}
-	type alphas struct{ snapshot, historical reading }
-	var worstOfAll float64
-	for _, alpha := range []float64{0.3, 0.6, 1} {
-		fits := repeat(l, "Several links, α = "+plain(alpha), trials, func(seed uint64) (alphas, error) {
-			graph, err := kpa.Tree{Nodes: 10_000, F: kpa.PowerPreference(alpha, 0), MaxLinks: 10}.Simulate(seed)
-			if err != nil {
-				return alphas{}, err
-			}
-			fit := kpa.FitAttachment(count.NewCounter(graph, true).Summary(len(graph.Edges), 0))
-			return alphas{read(fit.Alpha), read(fit.HistoricalAlpha)}, nil
-		})
-		snapshot := sampleOf(fits, func(a alphas) float64 { return a.snapshot.value })
-		historical := sampleOf(fits, func(a alphas) float64 { return a.historical.value })
-		worst := historical.worstError(alpha)
-		worstOfAll = math.Max(worstOfAll, worst)
-		t.add(plain(alpha), fmt.Sprintf("%.3f", snapshot.mean()), fmt.Sprintf("%.3f ± %.3f", historical.mean(), historical.stdDev()),
-			fmt.Sprintf("%.3f", worst), percent(shareOf(fits, func(a alphas) bool { return a.historical.covers(alpha) })))
+	var worstErrors, covers findings
+	for _, directed := range []bool{false, true} {
+		for _, alpha := range []float64{0.3, 0.5, 1} {
+			where := kind(directed) + ", α = " + plain(alpha)
+			model := kpa.Tree{Nodes: 10_000, F: kpa.PowerPreference(alpha, 0), MaxLinks: 10, Directed: directed}
+			results := runTrials(l, "Several links, "+where, trials, model, "attachment")
+			snapshot := sampleOf(results, func(r *schemas.Result) float64 { return orNaN(r.Attachment.Alpha.Value) })
+			fits := mapped(results, func(r *schemas.Result) reading { return read(r.Attachment.HistoricalAlpha) })
+			historical := values(fits)
+			worstErrors.add(where, historical.worstError(alpha))
+			covers.add(where, cover(fits, alpha))
+			t.add(kind(directed), plain(alpha), fmt.Sprintf("%.3f", snapshot.mean()), fmt.Sprintf("%.3f ± %.3f", historical.mean(), historical.stdDev()),
+				fmt.Sprintf("%.3f", historical.worstError(alpha)), percent(cover(fits, alpha)))
+		}
 	}
-	return t, target{
-		"With 1 to 10 edges for each of 10,000 nodes, the history-based α is within 0.05",
-		fmt.Sprintf("worst error %.3f in %d trials", worstOfAll, len(t.rows)*trials), worstOfAll <= 0.05,
+	return t, []target{
+		worstErrors.judge("With 1 to 10 edges for each of 10,000 nodes, the history-based α is always within 0.05", trials, 0, 0.05, plain),
+		covers.judge("There its 95% intervals cover at least 93%", trials, 0.93, 1, percent),
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/kindred/kindred/internal/count"
+	"github.com/kindred/kindred/jobs"
 	"github.com/kindred/kindred/kpa"
 )
 
@@ -54,27 +54,30 @@ const (
 	watchedDays = 3
 )
 
+var firstDay = time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC)
+
 // watchDrop says, for a nightly run on each day after the drop, whether it
 // accepts a change that it dates to within a day.
 func watchDrop(seed uint64) (found [watchedDays]bool, err error) {
 	model := kpa.KPA{
 		Edges: (steadyDays + watchedDays) * edgesPerDay, Theta: 0.5, Q: 0.5, P: unequal,
 		Changes: []kpa.ThetaChange{{EdgesBefore: steadyDays * edgesPerDay, Theta: 0.4}},
-		Dates:   kpa.Dates{Start: time.Date(2022, 1, 1, 0, 0, 0, 0, time.UTC), Span: (steadyDays + watchedDays) * day},
+		Dates:   kpa.Dates{Start: firstDay, Span: (steadyDays + watchedDays) * day},
 	}
 	graph, err := model.Simulate(seed)
 	if err != nil {
 		return found, err
 	}
-	drop, counter := model.Dates.Start.Add(steadyDays*day), count.NewCounter(graph, false)
-	for night := range found {
-		history := kpa.NewHistory(counter.Summary((steadyDays+night+1)*edgesPerDay, 0))
-		found[night] = slices.ContainsFunc(history.ChangePoints(0).Changes, func(change kpa.Split) bool {
+	drop := firstDay.Add(steadyDays * day)
+	nights := drop.Format(time.DateOnly) + ".." + drop.Add((watchedDays-1)*day).Format(time.DateOnly)
+	results, err := runJob(graph, jobs.Options{AsOf: nights, Select: []string{"changepoints"}})
+	for night, result := range results {
+		found[night] = slices.ContainsFunc(result.ChangePoint.Changes, func(change kpa.Split) bool {
 			date, _ := change.Time.Time()
 			return date.Sub(drop).Abs() <= day
 		})
 	}
-	return found, nil
+	return found, err
 }
 
 func studyDrop(l *lab, trials int) (table, target) {

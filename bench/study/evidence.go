@@ -52,25 +52,27 @@ func excess(ours sample, published float64) float64 {
 	return (ours.mean() - published) / (ours.stdDev() * math.Sqrt(1/float64(len(ours))+1.0/publishedTrials))
 }
 
-func (e *evidence) targets(trials int) []target {
-	judge := func(promise string, f findings, low, high float64, format func(float64) string) target {
-		lowest, highest := f.extremes()
-		found := fmt.Sprintf("%s to %s in %d cases of %d trials", format(lowest.value), format(highest.value), len(f), trials)
-		missed := f.outside(low, high)
-		if missed > 0 {
-			worst := highest
-			if !(lowest.value >= low) {
-				worst = lowest
-			}
-			found += fmt.Sprintf("; %d outside, the worst at %s", missed, worst.where)
+// judge says whether all the findings lie in [low, high].
+func (f findings) judge(promise string, trials int, low, high float64, format func(float64) string) target {
+	lowest, highest := f.extremes()
+	found := fmt.Sprintf("%s to %s in %d cases of %d trials", format(lowest.value), format(highest.value), len(f), trials)
+	missed := f.outside(low, high)
+	if missed > 0 {
+		worst := highest
+		if !(lowest.value >= low) {
+			worst = lowest
 		}
-		return target{promise, found, missed == 0}
+		found += fmt.Sprintf("; %d outside, the worst at %s", missed, worst.where)
 	}
+	return target{promise, found, missed == 0}
+}
+
+func (e *evidence) targets(trials int) []target {
 	return []target{
-		judge("95% intervals of the historical θ cover 93–97%", e.historicalCover, 0.93, 0.97, percent),
-		judge("95% intervals of the snapshot θ cover 93–97%", e.snapshotCover, 0.93, 0.97, percent),
-		judge("With no change, at most 3% of runs accept one", e.falseAlarms, 0, 0.03, percent),
-		judge("MSEs are at most 3 standard errors above Tables 1 to 5", e.mseExcess, math.Inf(-1), 3, plain),
-		judge("MSEs are at most twice those of Tables 6 and 7", e.mseRatio, 0, 2, plain),
+		e.historicalCover.judge("95% intervals of the historical θ cover 93–97%", trials, 0.93, 0.97, percent),
+		e.snapshotCover.judge("95% intervals of the snapshot θ cover 93–97%", trials, 0.93, 0.97, percent),
+		e.falseAlarms.judge("With no change, at most 3% of runs accept one", trials, 0, 0.03, percent),
+		e.mseExcess.judge("MSEs are at most 3 standard errors above Tables 1 to 5", trials, math.Inf(-1), 3, plain),
+		e.mseRatio.judge("MSEs are at most twice those of Tables 6 and 7", trials, 0, 2, plain),
 	}
 }

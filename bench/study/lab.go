@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"runtime"
+	"slices"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/zeebo/xxh3"
@@ -49,12 +50,16 @@ func repeat[Outcome any](l *lab, name string, trials int, trial func(seed uint64
 // sample holds one number from each trial.
 type sample []float64
 
-func sampleOf[Outcome any](outcomes []Outcome, number func(Outcome) float64) sample {
-	s := make(sample, len(outcomes))
+func mapped[Outcome, Part any](outcomes []Outcome, part func(Outcome) Part) []Part {
+	parts := make([]Part, len(outcomes))
 	for i, outcome := range outcomes {
-		s[i] = number(outcome)
+		parts[i] = part(outcome)
 	}
-	return s
+	return parts
+}
+
+func sampleOf[Outcome any](outcomes []Outcome, number func(Outcome) float64) sample {
+	return mapped(outcomes, number)
 }
 
 func shareOf[Outcome any](outcomes []Outcome, holds func(Outcome) bool) float64 {
@@ -69,6 +74,13 @@ func shareOf[Outcome any](outcomes []Outcome, holds func(Outcome) bool) float64 
 
 func (s sample) mean() float64   { return stat.Mean(s, nil) }
 func (s sample) stdDev() float64 { return stat.StdDev(s, nil) }
+
+func (s sample) median() float64 {
+	if len(s) == 0 {
+		return math.NaN()
+	}
+	return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(s)), nil)
+}
 
 func (s sample) squaredErrors(truth float64) sample {
 	return sampleOf(s, func(x float64) float64 { return (x - truth) * (x - truth) })
@@ -97,3 +109,11 @@ func orNaN(number *float64) float64 {
 }
 
 func (r reading) covers(truth float64) bool { return r.low <= truth && truth <= r.high }
+
+func cover(readings []reading, truth float64) float64 {
+	return shareOf(readings, func(r reading) bool { return r.covers(truth) })
+}
+
+func values(readings []reading) sample {
+	return sampleOf(readings, func(r reading) float64 { return r.value })
+}

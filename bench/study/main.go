@@ -9,6 +9,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"slices"
 
@@ -17,10 +18,10 @@ import (
 
 // options sets the size of the study.
 type options struct {
-	seed                      uint64
-	trials, targetTrials      int
-	treeTrials, bigTreeTrials int
-	dropTrials                int
+	seed                             uint64
+	trials, targetTrials             int
+	treeTrials, bigTreeTrials        int
+	dropTrials, hubTrials, rowTrials int
 }
 
 func main() {
@@ -31,7 +32,10 @@ func main() {
 	flag.IntVar(&o.treeTrials, "tree-trials", 1000, "trees of 10,000 and of 100,000 nodes, for each function")
 	flag.IntVar(&o.bigTreeTrials, "big-tree-trials", 100, "trees of 1,000,000 nodes, for each function")
 	flag.IntVar(&o.dropTrials, "drop-trials", 100, "three-year histories that end in a drop of theta")
+	flag.IntVar(&o.hubTrials, "hub-trials", 1000, "trials a row with hubs and direction")
+	flag.IntVar(&o.rowTrials, "row-trials", 200, "trials a row with repeats, endings and weights")
 	flag.Parse()
+	slog.SetLogLoggerLevel(slog.LevelError)
 
 	progress := io.Discard
 	if term.IsTerminal(int(os.Stderr.Fd())) {
@@ -44,7 +48,7 @@ func main() {
 }
 
 func run(o options, out, progress io.Writer) error {
-	if min(o.trials, o.targetTrials, o.treeTrials, o.bigTreeTrials, o.dropTrials) < 2 {
+	if min(o.trials, o.targetTrials, o.treeTrials, o.bigTreeTrials, o.dropTrials, o.hubTrials, o.rowTrials) < 2 {
 		return errors.New("every number of trials must be at least 2")
 	}
 	lab := &lab{seed: o.seed, progress: progress}
@@ -53,12 +57,16 @@ func run(o options, out, progress io.Writer) error {
 
 	drop, dropTarget := studyDrop(lab, o.dropTrials)
 	trees, treeTarget := studyTrees(lab, []treeSize{{10_000, o.treeTrials}, {100_000, o.treeTrials}, {1_000_000, o.bigTreeTrials}})
-	links, linksTarget := studySeveralLinks(lab, o.trials)
+	links, linksTargets := studySeveralLinks(lab, o.trials)
+	hubs, hubTargets := studyHubs(lab, o.hubTrials)
+	repeats, repeatTarget := studyRepeats(lab, o.rowTrials)
+	endings, endingTargets := studyEndings(lab, o.rowTrials)
+	weightTarget := studyWeights(lab, o.rowTrials)
 	if lab.err != nil {
 		return lab.err
 	}
-	summary := targetTable(append(targets, dropTarget, treeTarget, linksTarget))
-	for _, table := range slices.Concat([]table{summary}, tables, []table{drop, trees, links}) {
+	summary := targetTable(slices.Concat(targets, []target{dropTarget, treeTarget}, linksTargets, hubTargets, []target{repeatTarget, weightTarget}, endingTargets))
+	for _, table := range slices.Concat([]table{summary}, tables, []table{drop, trees, links, hubs, repeats, endings}) {
 		if _, err := fmt.Fprintln(out, table); err != nil {
 			return err
 		}

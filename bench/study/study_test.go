@@ -45,11 +45,14 @@ func TestASliceOfTheStudyMeetsTheOtherTargets(t *testing.T) {
 	l := quietLab()
 	_, drop := studyDrop(l, 1)
 	_, trees := studyTrees(l, []treeSize{{200_000, 1}})
-	_, links := studySeveralLinks(l, 2)
+	_, links := studySeveralLinks(l, 1)
+	_, endings := studyEndings(l, 1)
+	weights := studyWeights(l, 1)
 	if l.err != nil {
 		t.Fatal(l.err)
 	}
-	for _, target := range []target{drop, trees, links} {
+	// One trial can judge no cover.
+	for _, target := range []target{drop, trees, links[0], endings[0], endings[1], weights} {
 		if !target.met {
 			t.Errorf("%s: found %s", target.promise, target.found)
 		}
@@ -88,5 +91,19 @@ func TestAFailedTrialStopsTheStudy(t *testing.T) {
 	repeat(l, "first", 3, func(uint64) (int, error) { return 0, fault })
 	if later := repeat(l, "second", 1, func(uint64) (int, error) { return 1, nil }); !errors.Is(l.err, fault) || later[0] != 0 {
 		t.Errorf("got the error %v, and then the outcomes %v", l.err, later)
+	}
+}
+
+func TestTheStudiesOfHubsAndRepeatsFillTheirTables(t *testing.T) {
+	l := quietLab()
+	hubs, _ := studyHubs(l, 1)
+	repeats, _ := studyRepeats(l, 1)
+	if l.err != nil {
+		t.Fatal(l.err)
+	}
+	for _, table := range []table{hubs, repeats} {
+		if text := table.String(); strings.Contains(text, "NaN") || len(table.rows[0]) != len(table.header) {
+			t.Errorf("a faulty table:\n%s", text)
+		}
 	}
 }

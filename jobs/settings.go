@@ -26,6 +26,11 @@ func recordSettings(run *schemas.Run, document *config.Document) error {
 func recordInput(record *schemas.Record) {
 	input := &record.Result.Input
 	settings := []schemas.Setting{{Key: "edges.directed", Value: strconv.FormatBool(input.Directed), Defining: true}}
+	for _, source := range input.Sources {
+		if source.Version != nil {
+			settings = append(settings, schemas.Setting{Key: source.Of + ".version", Value: strconv.FormatInt(*source.Version, 10)})
+		}
+	}
 	settings = append(settings, record.Run.Settings...)
 	slices.SortStableFunc(settings, func(a, b schemas.Setting) int { return strings.Compare(a.Key, b.Key) })
 	record.Run.Settings = slices.CompactFunc(settings, func(a, b schemas.Setting) bool { return a.Key == b.Key })

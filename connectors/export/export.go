@@ -53,7 +53,7 @@ func Check(ctx context.Context, dir string, format Format) error {
 	if _, known := codecs[format]; !known {
 		return fmt.Errorf("cannot export as %q; want %s or %s", format, Parquet, CSV)
 	}
-	if _, err := location.Stat(ctx, dir); err == nil && !location.IsFolder(ctx, dir) {
+	if _, err := location.Stat(ctx, dir); err == nil && !location.IsRemote(dir) {
 		return fmt.Errorf("%s is a file, but --out takes a folder", dir)
 	}
 	for _, table := range tables() {
@@ -70,8 +70,8 @@ func Check(ctx context.Context, dir string, format Format) error {
 }
 
 func isOurs(ctx context.Context, path string, format Format) (bool, error) {
-	if location.IsFolder(ctx, path) {
-		return false, nil
+	if isFolder, err := location.IsFolder(ctx, path); isFolder || err != nil {
+		return false, err
 	}
 	file, err := location.Stat(ctx, path)
 	return err == nil && !file.Pipe && codecs[format].isOurs(ctx, file), err

@@ -15,12 +15,17 @@ import (
 // Open opens what request.From names, in request.Format or else in the format
 // that it shows. ctx must last until the source is read.
 func Open(ctx context.Context, request connectors.Request, stdin io.Reader) (connectors.Source, error) {
+	if table, err := readTable(ctx, &request); err != nil {
+		return nil, err
+	} else if table != nil {
+		return parquet.OpenTable(ctx, request, table)
+	}
 	listing, err := location.List(ctx, request.From)
 	if err != nil {
 		return nil, err
 	}
 	isParquet := request.Format == config.Parquet || request.Format == "" && parquet.Detect(ctx, listing.Files)
-	if err := refuseManagedFiles(ctx, &listing, isParquet); err != nil {
+	if err := honourLogs(ctx, &request, &listing, isParquet); err != nil {
 		return nil, err
 	}
 	if isParquet {

@@ -34,14 +34,14 @@ func (disk) stat(_ context.Context, path string) (File, error) {
 	return diskFile(path, info), nil
 }
 
-func (disk) isFolder(_ context.Context, path string) bool {
+func (disk) isFolder(_ context.Context, path string) (bool, error) {
 	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	return err == nil && info.IsDir(), nil
 }
 
 func (d disk) search(ctx context.Context, location string) (listing Listing, err error) {
 	roots := []string{location}
-	if listing.IsFolder = d.isFolder(ctx, location); !listing.IsFolder {
+	if listing.IsFolder, _ = d.isFolder(ctx, location); !listing.IsFolder {
 		if roots, err = filepath.Glob(location); err != nil {
 			return listing, fmt.Errorf("%s: %w", location, err)
 		}

@@ -24,7 +24,7 @@ var ErrChanged = errors.New("the file changed while it was being read")
 type storage interface {
 	// stat fails with fs.ErrNotExist for a folder too.
 	stat(ctx context.Context, path string) (File, error)
-	isFolder(ctx context.Context, path string) bool
+	isFolder(ctx context.Context, path string) (bool, error)
 	// search finds the files of a folder or glob, in any order.
 	search(ctx context.Context, location string) (Listing, error)
 	// children lists the files, hidden or not, that lie directly in a folder.

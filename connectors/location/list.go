@@ -29,7 +29,8 @@ type Listing struct {
 func List(ctx context.Context, location string) (Listing, error) {
 	file, absent := Stat(ctx, location)
 	// Hadoop marks a folder in a bucket with an empty object of its name.
-	if absent == nil && (file.Size > 0 || file.Pipe || !IsFolder(ctx, location)) {
+	mayMarkFolder := IsRemote(location) && file.Size == 0
+	if absent == nil && !mayMarkFolder {
 		return Listing{Files: []File{file}}, nil
 	}
 	if absent != nil && !errors.Is(absent, fs.ErrNotExist) {
@@ -39,6 +40,8 @@ func List(ctx context.Context, location string) (Listing, error) {
 	switch {
 	case err != nil:
 		return listing, err
+	case !listing.IsFolder && absent == nil:
+		return Listing{Files: []File{file}}, nil
 	case !listing.IsFolder && !strings.ContainsAny(location, wildcards):
 		return listing, absent
 	case len(listing.Files) == 0:
@@ -49,15 +52,15 @@ func List(ctx context.Context, location string) (Listing, error) {
 	return listing, nil
 }
 
-// IsFolder reports whether there is a folder at a path, as far as can be seen.
-func IsFolder(ctx context.Context, path string) bool {
+// IsFolder reports whether there is a folder at a path that may be listed.
+func IsFolder(ctx context.Context, path string) (bool, error) {
 	return storageOf(path).isFolder(ctx, path)
 }
 
 // HasFolder is IsFolder, but saves a request where the listing has the answer.
-func (l *Listing) HasFolder(ctx context.Context, path string) bool {
+func (l *Listing) HasFolder(ctx context.Context, path string) (bool, error) {
 	if l.folders != nil && strings.HasPrefix(path, l.prefix) {
-		return l.folders[path]
+		return l.folders[path], nil
 	}
 	return IsFolder(ctx, path)
 }

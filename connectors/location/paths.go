@@ -1,8 +1,10 @@
 package location
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -47,6 +49,22 @@ func Parent(path string) string {
 		return path
 	}
 	return path[:strings.LastIndexByte(path, '/')]
+}
+
+var uriScheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:/`)
+
+// Resolve returns the path of a file that a table in a folder names, by a URI or
+// by a path that may be relative.
+func Resolve(folder, name string) (string, error) {
+	switch scheme := uriScheme.FindString(name); {
+	case scheme == "file:/":
+		return filepath.Clean(strings.TrimPrefix(name, "file:")), nil
+	case IsRemote(name), strings.HasPrefix(name, "/"):
+		return name, nil
+	case scheme != "":
+		return "", fmt.Errorf("the table keeps files at %s/, but only local files and s3:// are supported", scheme)
+	}
+	return Join(folder, name), nil
 }
 
 const wildcards = "*?["

@@ -30,8 +30,10 @@ func (b buckets) stat(ctx context.Context, path string) (File, error) {
 		return File{Path: path, Size: aws.ToInt64(head.ContentLength), etag: aws.ToString(head.ETag)}, nil
 	}
 	// A policy for folder/* forbids asking after an object named folder.
-	if err = o.explain(err); errors.Is(err, fs.ErrPermission) && b.isFolder(ctx, path) {
-		err = fs.ErrNotExist
+	if err = o.explain(err); errors.Is(err, fs.ErrPermission) {
+		if isFolder, _ := b.isFolder(ctx, path); isFolder {
+			err = fs.ErrNotExist
+		}
 	}
 	return File{}, fmt.Errorf("%s: %w", path, err)
 }
@@ -44,13 +46,16 @@ func (o object) folder() string {
 	return strings.TrimSuffix(o.key, "/") + "/"
 }
 
-func (buckets) isFolder(ctx context.Context, path string) bool {
+func (buckets) isFolder(ctx context.Context, path string) (bool, error) {
 	o, err := objectAt(ctx, path)
 	if err != nil {
-		return false
+		return false, err
 	}
 	page, err := o.client.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &o.bucket, Prefix: new(o.folder()), MaxKeys: new(int32(1))})
-	return err == nil && len(page.Contents) > 0
+	if err = o.explain(err); err != nil && !errors.Is(err, fs.ErrPermission) {
+		return false, fmt.Errorf("%s: %w", o.root, err)
+	}
+	return err == nil && len(page.Contents) > 0, nil
 }
 
 // list returns the objects under a prefix, or with a delimiter those at its top.
@@ -86,9 +91,13 @@ func (b buckets) search(ctx context.Context, location string) (Listing, error) {
 	// Only the keys that start with what is fixed are listed. The rest, from the
 	// last slash on, is a pattern for each level.
 	fixed, patterns := o.folder(), []string(nil)
-	if at := strings.IndexAny(o.key, wildcards); at >= 0 && !b.isFolder(ctx, location) {
-		fixed = o.key[:at]
-		patterns = strings.Split(strings.TrimSuffix(o.key[strings.LastIndexByte(fixed, '/')+1:], "/"), "/")
+	if at := strings.IndexAny(o.key, wildcards); at >= 0 {
+		if isFolder, err := b.isFolder(ctx, location); err != nil {
+			return Listing{}, err
+		} else if !isFolder {
+			fixed = o.key[:at]
+			patterns = strings.Split(strings.TrimSuffix(o.key[strings.LastIndexByte(fixed, '/')+1:], "/"), "/")
+		}
 	}
 	files, err := o.list(ctx, fixed, nil)
 	listing := Listing{IsFolder: patterns == nil && len(files) > 0, prefix: o.root + fixed, folders: map[string]bool{}}

@@ -46,12 +46,17 @@ type DataFile struct {
 	Constants map[string]string
 	// Deleted holds the positions, from 0, of rows that no longer count; it may be nil.
 	Deleted *roaring64.Bitmap
+	// Vector, if there is one, takes the place of Deleted.
+	Vector *DeletionVector
 }
 
 // OpenTable is [Open] for a table.
 func OpenTable(ctx context.Context, request connectors.Request, table *Table) (connectors.Source, error) {
 	files := slices.SortedFunc(slices.Values(table.Files), func(a, b DataFile) int { return strings.Compare(a.Path, b.Path) })
 	parts, err := readParts(ctx, len(files), func(ctx context.Context, i int) (_ *part, err error) {
+		if i > 0 && files[i].Path == files[i-1].Path {
+			return nil, fmt.Errorf("%s: the table lists %s twice", table.Name, files[i].Path)
+		}
 		file, err := FindFile(ctx, files[i].Path)
 		if err != nil {
 			return nil, err
@@ -91,10 +96,13 @@ func (t *Table) readPart(ctx context.Context, file location.File, listed *DataFi
 	if err != nil {
 		return nil, err
 	}
-	if listed.Deleted != nil && !listed.Deleted.IsEmpty() {
-		if p.deleted = listed.Deleted; p.deleted.Maximum() >= uint64(p.rows) {
-			return nil, fmt.Errorf("the table deletes position %d, but the file has %d rows", p.deleted.Maximum(), p.rows)
+	if p.deleted = listed.Deleted; listed.Vector != nil {
+		if p.deleted, err = listed.Vector.read(ctx); err != nil {
+			return nil, fmt.Errorf("its deletion vector: %w", err)
 		}
+	}
+	if p.deleted != nil && !p.deleted.IsEmpty() && p.deleted.Maximum() >= uint64(p.rows) {
+		return nil, fmt.Errorf("the table deletes position %d, but the file has %d rows", p.deleted.Maximum(), p.rows)
 	}
 	stored, found := p.fields, false
 	isNumbered := slices.ContainsFunc(stored, func(f field) bool { return f.id != 0 })
@@ -117,35 +125,4 @@ func (t *Table) readPart(ctx context.Context, file location.File, listed *DataFi
 		return nil, errors.New("the file has no field ids, and none of the table's column names")
 	}
 	return p, nil
-}
-
-// liveBefore counts the rows before a position that are not deleted.
-func (p *part) liveBefore(position int64) int64 {
-	if p.deleted == nil || position == 0 {
-		return position
-	}
-	return position - int64(p.deleted.Rank(uint64(position-1)))
-}
-
-// liveSteps appends how far each row that is not deleted lies past the first of
-// some rows. It returns nil if none is deleted.
-func (p *part) liveSteps(steps []uint32, first int64, rows int) []uint32 {
-	if p.deleted == nil {
-		return nil
-	}
-	deleted := p.deleted.Iterator()
-	deleted.AdvanceIfNeeded(uint64(first))
-	for step := 0; step < rows; step++ {
-		next := rows
-		if deleted.HasNext() {
-			next = int(min(int64(deleted.Next())-first, int64(rows)))
-		}
-		if step == 0 && next == rows {
-			return nil
-		}
-		for ; step < next; step++ {
-			steps = append(steps, uint32(step))
-		}
-	}
-	return steps
 }

@@ -40,7 +40,11 @@ func (d *Document) Record(grouping string) (values []Recorded, err error) {
 		}
 		value := Recorded{Key: key, Value: spell(key, node)}
 		if key.isSQL() {
-			value.Former = spell(key, mapText(d.values[key.Name].node, secrets.FormerSQL))
+			cut := mapText(d.values[key.Name].node, secrets.FormerSQL)
+			// SQL without variables was cut twice.
+			if value.Former = spell(key, cut); value.Former == cut.Value {
+				value.Former = secrets.FormerSQL(cut.Value)
+			}
 		}
 		// Each grouping's run answers for its own entry, so adding one changes no other.
 		value.Key.Defining = key.Defining && (key.Name != "groupings" || grouping != "")
@@ -87,9 +91,9 @@ func (d *Document) forGrouping(name string) (*Document, error) {
 func spell(key Key, node *yaml.Node) string {
 	expanded := mapText(node, (&expander{asOf: asOfVariable}).expand)
 	switch {
-	case key.isAddress():
+	case key.isAddress() || key.isSQL() && expanded.Value == node.Value:
 		return node.Value
-	case key.isSQL() && expanded.Value != node.Value:
+	case key.isSQL():
 		return fmt.Sprintf("%s [variables %.4x]", node.Value, sha256.Sum256([]byte(expanded.Value)))
 	case expanded.Kind != yaml.ScalarNode:
 		text, _ := yaml.Marshal(expanded)

@@ -21,8 +21,8 @@ func (f *faults) when(wrong bool, message string) {
 	}
 }
 
-func (f *faults) unlessWithin(key string, value, low, high float64) {
-	f.when(value < low || value > high, fmt.Sprintf("%s must be from %v to %v", key, low, high))
+func (f *faults) unlessUpToOne(key string, value, low float64) {
+	f.when(value < low || value > 1, fmt.Sprintf("%s must be from %v to 1", key, low))
 }
 
 func (c *Config) validate() error {
@@ -53,11 +53,11 @@ func (c *Config) validate() error {
 	found.when(c.Window.Last.IsSet() && c.Window.From != "", "set window.last or window.from, not both")
 	bounds := c.Tuning.Bounds
 	found.when(len(bounds) != 2 || bounds[0] <= 0 || bounds[0] > 1 || bounds[1] < 1, "tuning.bounds must be [low, high] with 0 < low ≤ 1 ≤ high")
-	found.unlessWithin("tuning.strength", c.Tuning.Strength, 0, 1)
-	found.unlessWithin("tuning.affinity", c.Tuning.Affinity, -1, 1)
-	found.unlessWithin("checks.max_unlabelled", c.Checks.MaxUnlabelled, 0, 1)
-	found.unlessWithin("checks.max_group_shift", c.Checks.MaxGroupShift, 0, 1)
-	found.unlessWithin("checks.max_theta_shift", c.Checks.MaxThetaShift, 0, 1)
+	found.unlessUpToOne("tuning.strength", c.Tuning.Strength, 0)
+	found.unlessUpToOne("tuning.affinity", c.Tuning.Affinity, -1)
+	found.unlessUpToOne("checks.max_unlabelled", c.Checks.MaxUnlabelled, 0)
+	found.unlessUpToOne("checks.max_group_shift", c.Checks.MaxGroupShift, 0)
+	found.unlessUpToOne("checks.max_theta_shift", c.Checks.MaxThetaShift, 0)
 	found.when(c.Checks.MaxEdgeChange < 0, "checks.max_edge_change must be 0 or more")
 	found.when(c.Metrics != "" && !strings.HasSuffix(c.Metrics, ".prom"), "metrics must end in .prom, as the node exporter requires; each run replaces that file")
 	return errors.Join(append(found, c.Results.validate())...)

@@ -10,11 +10,11 @@ import (
 )
 
 func TestSettingsAfterAnUpgrade(t *testing.T) {
-	const where = "edges.where=ref <> 'http://h:3000' and src < 1000 and mail not like '%@corp'"
+	const where = "edges.where=ref <> 'http://h:3000' and src < 1000 and mail not like '%@corp' and linked('host=h password=''x''')"
 	// As results of schema 2 hold that config: with the default bounds of the time, and a gap in the SQL.
 	published := &schemas.Run{Config: "edges: {table: t, where: ref <> 'http://h@corp'}\ntuning: {strength: 0.7}"}
 	for key, value := range map[string]string{
-		"edges.table": "t", "edges.where": "ref <> 'http://h@corp'", "edges.directed": "false", "tuning.bounds": `["0.1", "10"]`, "tuning.strength": "0.7",
+		"edges.table": "t", "edges.where": "ref <> 'http://h@corp' and linked('host=h password=''')", "edges.directed": "false", "tuning.bounds": `["0.1", "10"]`, "tuning.strength": "0.7",
 	} {
 		published.Settings = append(published.Settings, schemas.Setting{Key: key, Value: value, Defining: true})
 	}

@@ -165,8 +165,8 @@ func (c choiceSet) at(alpha float64) (logLikelihood, score, information float64)
 	return alpha*c.gainedLog - c.gained*math.Log(total), c.gainedLog - c.gained*mean, c.gained * (squares/total - mean*mean)
 }
 
-// fitAlpha maximises the choices' joint likelihood, which is concave. With U
-// a choice's score, the robust error is the larger of I^−½ and √(ΣU²)/I.
+// fitAlpha maximises the choice sets' joint likelihood, which is concave. With U
+// a set's score, the robust error is the larger of I^−½ and √(ΣU²)/I.
 func fitAlpha(choices []choiceSet) Estimate {
 	var scoreSquares float64
 	slopes := func(alpha float64) (score, information float64) {

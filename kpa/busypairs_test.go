@@ -12,41 +12,15 @@ import (
 	"github.com/kindred/kindred/kpa"
 )
 
-// literalPairs counts a graph's pairs with a map.
-func literalPairs(graph *kpa.Graph) func(context.Context, int, int, int) (network.SplitPairs, error) {
-	return func(_ context.Context, from, split, to int) (pairs network.SplitPairs, _ error) {
-		sides := map[kpa.Edge][2]int64{}
-		for row := from; row < to; row++ {
-			edge := graph.Edges[row]
-			pair := kpa.Edge{Source: min(edge.Source, edge.Target), Target: max(edge.Source, edge.Target)}
-			counts := sides[pair]
-			counts[bulk.OneIf(row >= split)]++
-			sides[pair] = counts
-		}
-		for pair, counts := range sides {
-			sums, b, a := &pairs.Same, float64(counts[0]), float64(counts[1])
-			if source, target := groupsOf(graph, pair); source != target {
-				sums = &pairs.Cross
-			}
-			*sums = network.PairSums{
-				Before: sums.Before + counts[0], After: sums.After + counts[1],
-				BeforeSquares: sums.BeforeSquares + b*b, BeforeAfter: sums.BeforeAfter + b*a, AfterSquares: sums.AfterSquares + a*a,
-			}
-		}
-		return pairs, nil
-	}
-}
-
 func TestBusyPairsAreNoChangeAndHideNone(t *testing.T) {
 	const trials = 12
 	var fooled, alarms, found int
 	for seed := range uint64(trials) {
 		model := kpa.KPA{Edges: 3000, Theta: 0.6, Q: 0.5, P: threeGroups, Repeats: kpa.ByKind{Same: 5, Cross: 5}}
 		accepts := func(byPair bool) int {
-			graph := simulateOrFail(t, model, seed)
-			summary := summarized(t, graph)
-			if summary.Timeline.CountPairs = nil; byPair {
-				summary.Timeline.CountPairs = literalPairs(graph)
+			summary := modelSummary(t, model, seed)
+			if !byPair {
+				summary.Timeline.CountPairs = nil
 			}
 			return int(bulk.OneIf(kpa.NewHistory(summary).ChangePoints(0).Accepted))
 		}

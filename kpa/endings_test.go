@@ -2,6 +2,7 @@ package kpa_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -43,4 +44,27 @@ func TestEndingsWithoutEvidenceGetAStatus(t *testing.T) {
 	none := endingsOf(ending, lasting).Ratio
 	wantClose(t, "ratio", none.Value, 0, 0)
 	wantClose(t, "its upper limit", none.High, 3.841458820694124/4, 1e-12)
+}
+
+// Same-group links are the older here, and every link ends mostly while young.
+func TestTheRatioComparesLinksOfLikeAge(t *testing.T) {
+	const edges = 40_000
+	random := rand.New(rand.NewPCG(1, 2))
+	graph := &kpa.Graph{Groups: []string{"a", "b"}, GroupOf: []uint16{0, 0, 1}}
+	for i := range edges {
+		edge := kpa.Edge{Source: 0, Target: 1}
+		if random.IntN(edges) < i {
+			edge.Target = 2
+		}
+		ended := kpa.NotEnded
+		if life := 1 + 2000*math.Pow(random.ExpFloat64(), 4); float64(i)+life < edges {
+			ended = kpa.Tick(i + int(life))
+		}
+		graph.Edges, graph.Times, graph.Ended = append(graph.Edges, edge), append(graph.Times, kpa.Tick(i)), append(graph.Ended, ended)
+	}
+	fit := kpa.FitEndings(summarized(t, graph))
+	wantClose(t, "ratio", fit.Ratio.Value, 1, 0.04)
+	if crude := *fit.CrossRate / *fit.SameRate; crude < 1.3 {
+		t.Errorf("the crude ratio of %v leaves nothing to correct", crude)
+	}
 }

@@ -96,11 +96,12 @@ func literalSnapshot(graph *kpa.Graph) (edges literalEdges, spread literalDisper
 	var squares, second, fourth float64
 	for node, information := range informations {
 		squares += math.Pow(scores[node]/(1-min(0.5, information/floats.Sum(informations))), 2)
-		second, fourth = second+math.Pow(information, 2), fourth+math.Pow(information, 4)
+		second, fourth = second+information*information, fourth+math.Pow(information, 4)
 	}
 	_, information := edges.slope(theta)
 	if factor := squares/information - 1 - 2*second/math.Pow(floats.Sum(informations), 2); factor > 1+1e-9 {
-		freedom := max(1, math.Pow(factor/(factor-1)*second, 2)/fourth)
+		ratio := factor / (factor - 1) * second
+		freedom := max(1, ratio*ratio/fourth)
 		spread = literalDispersion{factor, freedom}
 	}
 	return edges, spread

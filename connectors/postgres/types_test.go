@@ -83,7 +83,7 @@ func TestTypes(t *testing.T) {
 		wantRows(t, timed("extract(epoch from timestamptz '2024-07-01 12:00:00.5+00')", seconds), "1,2,2024-07-01T12:00:00.5Z")
 		for value, want := range map[string]string{
 			"date 'infinity'": "infinity", "timestamp 'infinity'": "infinity", "'Infinity'::float8": "out of range",
-			"timestamp '0001-01-01'": "outside the years", "timestamptz '294276-12-01'": "outside the years", "date '5874897-01-01'": "outside the years",
+			"timestamp '0002-01-01'": "outside the years", "timestamptz '294276-12-01'": "outside the years", "date '5874897-01-01'": "outside the years",
 			"interval '1 day'": "of type interval", "true": "of type boolean",
 		} {
 			wantRefused(t, timed(value, connectors.TimeRules{}), `column "ts"`, want)

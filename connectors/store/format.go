@@ -53,7 +53,10 @@ func upgradeFormat1(result object) error {
 	result["mixing"] = json.RawMessage("[]")
 	return result.edit("tuning", func(tuning object) error {
 		tuning["pairs"], tuning["affinity"] = json.RawMessage("[]"), json.RawMessage("1")
-		tuning["recent_theta"], tuning["effective_edges"] = tuning["theta"], tuning["edges"]
-		return nil
+		tuning["effective_edges"] = tuning["edges"]
+		return tuning.edit("theta", func(theta object) error {
+			tuning["recent_theta"] = theta["value"]
+			return nil
+		})
 	})
 }

@@ -71,7 +71,7 @@ func TestReleasedDocumentFormatsStay(t *testing.T) {
 func TestUpgradingAResult(t *testing.T) {
 	for released, want := range map[string]string{
 		`{"mixing":[{"edges":1}],"tuning":{"edges":7,"pairs":[{"share":1}],"theta":{"value":0.5}}}`: `{"mixing":[],"tuning":` +
-			`{"affinity":1,"edges":7,"effective_edges":7,"pairs":[],"recent_theta":{"value":0.5},"theta":{"value":0.5}}}`,
+			`{"affinity":1,"edges":7,"effective_edges":7,"pairs":[],"recent_theta":0.5,"theta":{"value":0.5}}}`,
 		`{"input":{"rows":9007199254740993},"mixing":[]}`: `{"input":{"rows":9007199254740993},"mixing":[]}`,
 	} {
 		if got, err := upgradeResult([]byte(released), 1); err != nil || string(got) != want {

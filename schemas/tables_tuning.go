@@ -56,24 +56,23 @@ func tuningGroupRows(t *Tuning) (rows []tuningGroupRow) {
 	return rows
 }
 
-var tuningPairsTable = stepTable(Table{
+var tuningPairsTable = listTable(Table{
 	Name: "tuning_pairs", Since: 2, PackedSince: 3, Key: "source_group, target_group",
 	Doc: "How much each group favours each other one. Every ordered pair has a row.",
-}, tuningOf, tuningPairRows)
+}, pairsOf, func(_ int, pair *kpa.TuningPair) tuningPairRow { return tuningPairRow(*pair) })
 
 type tuningPairRow struct {
-	Source     string  `column:"source_group" doc:"The group of the user who is shown candidates."`
-	Target     string  `column:"target_group" doc:"The group of the candidate."`
-	Share      float64 `column:"share" doc:"The part of the links of the source group that go to the target group."`
-	Multiplier float64 `column:"multiplier" doc:"share over what popularity alone would give, raised to tuning.affinity, within tuning.bounds."`
+	SourceGroup string  `column:"source_group" doc:"The group of the user who is shown candidates."`
+	TargetGroup string  `column:"target_group" doc:"The group of the candidate."`
+	Share       float64 `column:"share" doc:"The part of the links of the source group that go to the target group."`
+	Multiplier  float64 `column:"multiplier" doc:"share over what popularity alone would give, raised to tuning.affinity, within tuning.bounds."`
 }
 
-func tuningPairRows(t *Tuning) []tuningPairRow {
-	rows := make([]tuningPairRow, len(t.Pairs))
-	for i, pair := range t.Pairs {
-		rows[i] = tuningPairRow{pair.SourceGroup, pair.TargetGroup, pair.Share, pair.Multiplier}
+func pairsOf(record *Record) []kpa.TuningPair {
+	if record.Result == nil || record.Result.Tuning == nil {
+		return nil
 	}
-	return rows
+	return record.Result.Tuning.Pairs
 }
 
 var tuningDegreesTable = stepTable(Table{

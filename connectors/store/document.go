@@ -75,7 +75,7 @@ func outlineOf(result *schemas.Result) *schemas.Result {
 		outline.Attachment.Groups = nil
 	}
 	if result.Tuning != nil {
-		outline.Tuning.Groups = nil
+		outline.Tuning.Groups, outline.Tuning.Basis = nil, nil
 	}
 	return outline
 }

@@ -4,34 +4,34 @@ import (
 	"context"
 	"errors"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"time"
 )
 
-const (
-	// outsideHeap is what the collector does not count: mostly the program's own code.
-	outsideHeap = 48 << 20
-	// fastestGrowth, in bytes a millisecond, says how soon to look again.
-	fastestGrowth = 8 << 20
-)
+// fastestGrowth, in bytes a millisecond, says how soon to look again.
+const fastestGrowth = 8 << 20
 
 // Watch returns a context that ends, with the limit as its cause, when the process
 // holds all but a twentieth of it. That part is for recording the failure.
 func (l Limit) Watch(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	before := debug.SetMemoryLimit(-1)
-	debug.SetMemoryLimit(min(before, max(l.Bytes/8*7-outsideHeap, l.Bytes/4)))
-	room := func() int64 { return l.Bytes - l.Bytes/20 - resident() }
+	most := l.Bytes - l.Bytes/20
 	// look returns the time until the next look.
 	look := func() time.Duration {
-		if room() < 0 {
+		held := resident()
+		if held > most && held <= l.Bytes {
 			debug.FreeOSMemory()
+			held = resident()
 		}
-		left := room()
-		if left < 0 {
+		if held > most {
 			cancel(l)
 		}
-		return time.Duration(min(1+left/fastestGrowth, 100)) * time.Millisecond
+		// The collector counts neither the program's code nor SQLite's memory.
+		uncounted := max(0, held-heldByRuntime())
+		debug.SetMemoryLimit(min(before, max(0, l.Bytes/8*7-uncounted)))
+		return time.Duration(min(1+(most-held)/fastestGrowth, 100)) * time.Millisecond
 	}
 	timer := time.NewTimer(look())
 	var watcher sync.WaitGroup
@@ -49,6 +49,12 @@ func (l Limit) Watch(ctx context.Context) (_ context.Context, stop func()) {
 		watcher.Wait()
 		debug.SetMemoryLimit(before)
 	}
+}
+
+func heldByRuntime() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
 }
 
 // Reached reports whether a context from [Limit.Watch] ended for want of memory.

@@ -74,19 +74,23 @@ func crudeRate(risks []risk) *float64 {
 // links have the share w of the time lived,
 //
 //	ratio = Σa(1 − w) / Σb·w        var(log ratio) = Σ(a + b)·w(1 − w) / (Σa(1 − w)·Σb·w).
+//
+// Links that end together, as those of one weighted row do, make the bands
+// disagree. The robust error is the larger of that and the one which the bands'
+// residuals a(1 − w) − ratio·b·w give.
 func rateRatio(same, cross []risk) Estimate {
+	type terms struct{ above, below, variance float64 }
+	var bands []terms
 	var above, below, variance float64
-	compared := false
 	for i := range same {
 		if same[i].time > 0 && cross[i].time > 0 {
 			w := cross[i].time / (same[i].time + cross[i].time)
-			above, below = above+cross[i].endings*(1-w), below+same[i].endings*w
-			variance += (same[i].endings + cross[i].endings) * w * (1 - w)
-			compared = true
+			band := terms{cross[i].endings * (1 - w), same[i].endings * w, (same[i].endings + cross[i].endings) * w * (1 - w)}
+			bands, above, below, variance = append(bands, band), above+band.above, below+band.below, variance+band.variance
 		}
 	}
 	switch {
-	case !compared:
+	case len(bands) == 0:
 		return undefined("it takes both same-group and cross-group links that have lived for some time")
 	case above == 0 && below == 0:
 		return undefined("no link ended at an age that links of both kinds have reached")
@@ -97,5 +101,10 @@ func rateRatio(same, cross []risk) Estimate {
 		high := normal975 * normal975 * variance / (below * below)
 		return Estimate{Value: new(0.0), Low: new(0.0), High: &high, Status: AtBound, Reason: "no cross-group link ended"}
 	}
-	return logScaleEstimate(math.Log(above/below), math.Sqrt(variance/(above*below)), 0, 0)
+	var squares float64
+	for _, band := range bands {
+		residual := (band.above/above - band.below/below) / (1 - leverage(band.variance, variance))
+		squares += residual * residual
+	}
+	return logScaleEstimate(math.Log(above/below), math.Sqrt(variance/(above*below)), math.Sqrt(squares), 0)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/kpa"
 )
@@ -66,5 +67,22 @@ func TestTheRatioComparesLinksOfLikeAge(t *testing.T) {
 	wantClose(t, "ratio", fit.Ratio.Value, 1, 0.04)
 	if crude := *fit.CrossRate / *fit.SameRate; crude < 1.3 {
 		t.Errorf("the crude ratio of %v leaves nothing to correct", crude)
+	}
+}
+
+func TestLinksThatEndTogetherWidenTheRatiosInterval(t *testing.T) {
+	const trials = 60
+	model := kpa.KPA{
+		Edges: 3000, Theta: 0.5, Q: 0.5, P: threeGroups,
+		Repeats: kpa.ByKind{Same: 3, Cross: 3}, Weighted: true, EndRates: kpa.ByKind{Same: 1e-4, Cross: 3e-4},
+	}
+	var robust, naive float64
+	for seed := range uint64(trials) {
+		ratio := kpa.FitEndings(modelSummary(t, model, seed)).Ratio
+		robust += float64(bulk.OneIf(*ratio.Low <= 3 && 3 <= *ratio.High)) / trials
+		naive += float64(bulk.OneIf(math.Abs(*ratio.Value-3) < 1.96**ratio.StdError)) / trials
+	}
+	if robust < 0.8 || naive > 0.6 {
+		t.Errorf("the intervals cover %.2f, and naive ones %.2f", robust, naive)
 	}
 }

@@ -48,7 +48,6 @@ func (c *Config) validate() error {
 
 	c.validateGroupings(&found)
 	c.validateSlices(&found)
-	found.when(c.Nodes.Exclude != "" && c.Nodes.From == "", "nodes.exclude is a column of the nodes, so it needs nodes.from")
 	found.when(c.Edges.Ended != "" && c.Edges.Time == NoTime, "edges.ended needs the edges' times, but edges.time is none")
 	found.when(c.Window.Last.IsSet() && c.Window.From != "", "set window.last or window.from, not both")
 	bounds := c.Tuning.Bounds

@@ -28,7 +28,6 @@ func (c *Config) validateGroupings(found *faults) {
 	}
 	found.when(c.Nodes.Group != "" || !reflect.ValueOf(c.Groups).IsZero(), "groupings takes the place of nodes.group and groups: move those settings into its entries")
 	found.when(c.Edges.SourceGroup != "", "groupings reads labels from the nodes, so it cannot be used with edges.source_group and edges.target_group")
-	found.when(c.Nodes.From == "", "groupings needs nodes.from")
 	var taken names
 	for i, grouping := range c.Groupings {
 		entry := fmt.Sprintf("groupings[%d]", i)
@@ -51,7 +50,6 @@ func (c *Config) validateSlices(found *faults) {
 		entry := fmt.Sprintf("slices[%d]", i)
 		taken.add(entry, slice.Name, found)
 		found.when((slice.Edge == "") == (slice.Node == ""), entry+" needs either edge or node: the column that holds its values")
-		found.when(slice.Node != "" && c.Nodes.From == "", entry+".node needs nodes.from")
 	}
 	organic := c.Tuning.Organic
 	found.when((organic.Slice == "") != (len(organic.Values) == 0), "tuning.organic needs both slice and values")

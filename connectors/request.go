@@ -2,6 +2,7 @@ package connectors
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,6 +26,9 @@ type Request struct {
 	Times     TimeRules
 	// Directed is the setting edges.directed.
 	Directed *bool
+	// Nodes is what to read of the nodes, if the file of the edges has them; nil if
+	// they come from elsewhere.
+	Nodes *Request
 	// FirstID is the id of the first row in a list of labels; nil if unset.
 	FirstID *int64
 	// WatchesWeights asks for [schemas.UnusedWeight], if a column looks like it.
@@ -113,6 +117,12 @@ func (r *Request) NamesAny() bool { return slices.ContainsFunc(r.Fields, Field.i
 // IsConfigured reports whether the settings give this name, in any letter case.
 func (r *Request) IsConfigured(name string) bool {
 	return slices.ContainsFunc(r.Fields, func(field Field) bool { return field.isSet() && strings.EqualFold(field.Column, name) })
+}
+
+// MayUse reports whether [Request.Choose] could pick a column for its name or its
+// place, counted from 0, before the other columns are known.
+func (r *Request) MayUse(name string, column int) bool {
+	return r.IsConfigured(name) || r.IsConfigured(strconv.Itoa(column+1)) || IsUsualName(name) || isWeightLike(name)
 }
 
 func (f Field) isSet() bool {

@@ -45,6 +45,9 @@ type Info struct {
 	Dates []string
 	// LabelList says whether the nodes' ids are row numbers whose start was assumed.
 	LabelList LabelList
+	// Nodes is set if the file of the edges has the nodes too, as [Request.Nodes] asks
+	// for them. It is the caller's to close.
+	Nodes Source
 	// Companion locates the label file that came with the edges, if any.
 	Companion *config.Source
 }

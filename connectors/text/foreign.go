@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+
+	"github.com/kindred/kindred/connectors/markup"
 )
 
 // foreignFormats are files that get mistaken for tables, by how they start.
@@ -22,11 +25,19 @@ var foreignFormats = []struct {
 	{[]string{"*Vertices", "*vertices", "*VERTICES", "*Network", "*network"}, "a Pajek file, which is not read; save the graph as GraphML, GML or CSV"},
 	{[]string{"nodedef>", "*Nodes", "*node data", "*Node data", "DL n=", "dl n=", "DL N=", "dl N="}, "a graph in sections (GDF, NWB, VNA or DL), which is not read; save it as GraphML, GML or CSV"},
 	{[]string{"┌", "╭"}, "a table that a console printed in a box; export it as CSV"},
-	{[]string{"<?xml", "<!DOCTYPE", "<!doctype", "<html", "<graphml", "<gexf"}, "XML or a web page; convert it to CSV or Parquet"},
+	{[]string{"<?xml", "<!DOCTYPE", "<!doctype", "<html"}, "XML or a web page; convert it to CSV or Parquet"},
 	{[]string{"version https://git-lfs"}, "a Git LFS pointer; fetch the file itself with git lfs pull"},
 }
 
+var gexfStart = regexp.MustCompile(`(?s)^\s*<(?:[?!].*<)?gexf[\s>]`)
+
 func refuseForeign(text []byte) error {
+	if gexfStart.Match(text) {
+		return errors.New("this is GEXF, which is not read; save the graph as GraphML, GML or CSV")
+	}
+	if format := markup.Detect("", text); format != "" {
+		return fmt.Errorf("this is a .%s file, which must be read alone, on the local engine, and with no other format set", format)
+	}
 	for _, format := range foreignFormats {
 		if slices.ContainsFunc(format.starts, func(start string) bool { return bytes.HasPrefix(text, []byte(start)) }) {
 			return fmt.Errorf("this is %s", format.advice)

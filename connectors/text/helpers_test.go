@@ -105,7 +105,7 @@ func readPath(path, settings string) outcome {
 	return readAll(requestFor(path, settings), nil, pace{workers: 3, chunkSize: 4 << 10})
 }
 
-func open(ctx context.Context, request connectors.Request, stdin io.Reader, pace pace) (*source, error) {
+func open(ctx context.Context, request connectors.Request, stdin io.Reader, pace pace) (connectors.Source, error) {
 	listing, err := location.List(ctx, request.From)
 	if err != nil {
 		return nil, err

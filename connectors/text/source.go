@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/location"
+	"github.com/kindred/kindred/connectors/markup"
 )
 
 type source struct {
@@ -20,26 +22,31 @@ type source struct {
 	files   []location.File
 	// first is the first file that is not empty.
 	first *table
-	info  connectors.Info
+	// peeked is the stream of a lone file, which was opened to see its format.
+	peeked *stream
+	info   connectors.Info
 }
 
 // Open opens the files that request.From stands for, or stdin for "-". ctx must
-// last until they are read.
+// last until they are read. Only unpacked text shows GraphML and GML, and a pipe shows
+// it once, so it is here that such a file goes to package markup.
 func Open(ctx context.Context, request connectors.Request, listing location.Listing, stdin io.Reader) (connectors.Source, error) {
-	s, err := openAtPace(ctx, request, listing, stdin, defaultPace())
-	if err != nil {
-		return nil, err
-	}
-	return s, nil
+	return openAtPace(ctx, request, listing, stdin, defaultPace())
 }
 
-func openAtPace(ctx context.Context, request connectors.Request, listing location.Listing, stdin io.Reader, pace pace) (s *source, err error) {
-	s = &source{request: request, stdin: stdin, pace: pace}
+func openAtPace(ctx context.Context, request connectors.Request, listing location.Listing, stdin io.Reader, pace pace) (_ connectors.Source, err error) {
+	s := &source{request: request, stdin: stdin, pace: pace}
 	if s.files, err = locate(ctx, request.Of, listing); err != nil {
 		return nil, err
 	}
+	if len(s.files) == 1 {
+		if graph, err := s.openMarkup(ctx); graph != nil || err != nil {
+			return graph, cmp.Or(context.Cause(ctx), err)
+		}
+	}
 	if request.Of == connectors.OfEdges && len(s.files) == 1 {
 		if s.info.Companion, err = findCompanion(ctx, s.files[0]); err != nil {
+			s.peeked.close()
 			return nil, err
 		}
 	}
@@ -80,12 +87,30 @@ func (s *source) describe() {
 	}
 }
 
+// openMarkup reads a lone file if it is GraphML or GML, and otherwise returns nil.
+func (s *source) openMarkup(ctx context.Context) (graph connectors.Source, err error) {
+	if s.peeked, err = openStream(ctx, s.files[0], s.stdin); err != nil {
+		return nil, blameDamage(ctx, s.files[0], err)
+	}
+	defer context.AfterFunc(ctx, s.peeked.interrupt)()
+	format := markup.Detect(s.request.Format, s.peeked.peek(markup.StartSize))
+	if format == "" {
+		return nil, nil
+	}
+	defer s.peeked.close()
+	if graph, err = markup.Read(ctx, s.request, displayName(s.files[0].Path), format, s.peeked); err != nil {
+		return nil, blameDamage(ctx, s.files[0], err)
+	}
+	return graph, nil
+}
+
 // openPart opens one of the files, or returns nil if it is empty.
-func (s *source) openPart(ctx context.Context, part int) (*table, error) {
-	path := s.files[part].Path
-	stream, err := openStream(ctx, s.files[part], s.stdin)
-	if err != nil {
-		return nil, err
+func (s *source) openPart(ctx context.Context, part int) (_ *table, err error) {
+	path, stream := s.files[part].Path, s.peeked
+	if stream == nil {
+		if stream, err = openStream(ctx, s.files[part], s.stdin); err != nil {
+			return nil, err
+		}
 	}
 	defer context.AfterFunc(ctx, stream.interrupt)()
 	t := &table{of: s.request.Of, name: displayName(path), part: part, stream: stream}

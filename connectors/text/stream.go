@@ -87,6 +87,21 @@ func (s *stream) relay(open func() (io.ReadCloser, error)) {
 	}()
 }
 
+// peek returns the start of the text. Reading gives that again, and any error after it.
+func (s *stream) peek(size int) []byte {
+	start, err := fill(s.Reader, nil, size)
+	rest := s.Reader
+	if err != nil {
+		rest = failedReader{err}
+	}
+	s.Reader = io.MultiReader(bytes.NewReader(start), rest)
+	return start
+}
+
+type failedReader struct{ err error }
+
+func (r failedReader) Read([]byte) (int, error) { return 0, r.err }
+
 // interrupt ends a read that waits on a pipe. It is safe at any time.
 func (s *stream) interrupt() {
 	if s.pipe != nil {

@@ -51,5 +51,8 @@ func (p *Plan) Columns() *Columns {
 		}
 		c.Slices = append(c.Slices, ask(of, "slices."+slice.Name, cmp.Or(slice.Node, slice.Edge), schemas.Labels))
 	}
+	if settings.Nodes.From == "" {
+		c.Edges.Nodes = &c.Nodes
+	}
 	return c
 }

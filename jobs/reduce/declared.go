@@ -14,6 +14,9 @@ func (p *Plan) Settle(edges connectors.Info) error {
 		settled.Edges.Directed = new(edges.IsDirected())
 		p.Settings = &settled
 	}
+	if setting := p.needsNodes(); setting != "" && p.Settings.Nodes.From == "" && edges.Nodes == nil {
+		return SettingsErrorf("%s needs nodes.from, unless the edges are in GraphML or GML", setting)
+	}
 	if edges.Layout.Has(schemas.Time) {
 		return nil
 	}
@@ -22,4 +25,12 @@ func (p *Plan) Settle(edges connectors.Info) error {
 			edges.Report.Name, column)
 	}
 	return p.CheckUntimed()
+}
+
+// needsNodes returns a setting that names a column of the nodes, or "".
+func (p *Plan) needsNodes() string {
+	if fields := p.Columns().Nodes.Fields; len(fields) > int(schemas.UsualRoles) {
+		return fields[schemas.UsualRoles].Setting
+	}
+	return ""
 }

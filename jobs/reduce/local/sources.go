@@ -54,6 +54,7 @@ func (s *sources) open(ctx context.Context, plan *reduce.Plan, stdin io.Reader) 
 		return err
 	}
 	info, nodes := s.edges.Info(), s.asked.Nodes
+	s.nodes = info.Nodes
 	if err := plan.Settle(info); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kindred/kindred/connectors"
@@ -46,6 +47,14 @@ func (s *snapshot) open(ctx context.Context, request connectors.Request) (connec
 		return nil, err
 	}
 	opened.info.Report.Format = "Postgres " + relation.kind
+	for i, column := range relation.columns {
+		if _, isTime := timeTypes[column.typeOID]; isTime {
+			opened.info.Dates = append(opened.info.Dates, column.name)
+		}
+		if weight := &opened.info.Layout[schemas.UnusedWeight]; *weight == i && !slices.Contains(weightTypes, column.typeOID) {
+			*weight = connectors.Absent
+		}
+	}
 	if err := opened.plan(ctx, &request, relation); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, s.explain(ctx, err))
 	}

@@ -55,6 +55,8 @@ var (
 	timeTypes = map[uint32]encoding{pgtype.DateOID: asDate, pgtype.TimestampOID: asTimestamp, pgtype.TimestamptzOID: asTimestamptz}
 )
 
+var weightTypes = []uint32{pgtype.BoolOID, pgtype.Int2OID, pgtype.Int4OID, pgtype.Int8OID, pgtype.Float4OID, pgtype.Float8OID, pgtype.NumericOID}
+
 // spelledType names a type, and says whether its text is a sound id or label:
 // strings such as char(n) and citext, enums, addresses and a few more.
 const spelledType = `

@@ -56,13 +56,13 @@ func (d *dateRuns) complete(ctx context.Context) error {
 	for _, record := range d.set {
 		run, result := &record.Run, record.Result
 		result.RunID, result.Graph, result.AsOf = run.ID, run.Graph, run.AsOf
-		run.FinishedAt, warnings[record] = &finished, slices.Clip(result.Warnings)
+		run.FinishedAt, warnings[record] = &finished, result.Warnings
 		recordInput(record)
 	}
 	// The store may ask again, if it has to repeat the transaction.
 	return d.store.Finish(ctx, d.set, func(record, published *schemas.Record) bool {
 		verdict := checks.Judge(checks.Candidate{Record: record, Cut: d.day.end, Publishing: d.publish}, published, &d.settings.Checks)
-		record.Result.Checks, record.Result.Warnings = verdict.Checks, append(warnings[record], verdict.Warnings...)
+		record.Result.Checks, record.Result.Warnings = verdict.Checks, append(slices.Clone(warnings[record]), verdict.Warnings...)
 		record.Run.Status, record.Run.Reason = schemas.Complete, strings.Join(verdict.Faults, "; ")
 		if len(verdict.Faults) > 0 {
 			record.Run.Status = schemas.Rejected

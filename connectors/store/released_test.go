@@ -92,6 +92,14 @@ func testHistoryViews(t *testing.T, results config.Results) {
 	_, err := s.Publish(t.Context(), "b", false)
 	must(t, err)
 	reader.want(days, "2027-01-01 a, 2027-01-02 b")
+	recipes, err := os.ReadFile("../../docs/recipes.md")
+	must(t, err)
+	for i, block := range strings.Split(string(recipes), "```sql\n")[1:] {
+		query, _, _ := strings.Cut(block, "```")
+		if _, rows := reader.table(query); len(rows) != []int{2, 1}[i] {
+			t.Errorf("%sgives %v", query, rows)
+		}
+	}
 	const order = ` order by method, parameter, group_name`
 	reader.want(`select * from history_estimates where as_of = '2027-01-02'`+order, reader.text(`select * from current_estimates`+order))
 }

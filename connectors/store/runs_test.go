@@ -18,7 +18,7 @@ func testJudge(t *testing.T, results config.Results) {
 	first := save(t, s, night("a", 1), func(_, published *schemas.Record) bool { return published == nil })
 	second := night("b", 2)
 	save(t, s, second, func(_, published *schemas.Record) bool {
-		longLists := cmpopts.IgnoreTypes([]kpa.MixingCell{}, []kpa.Span{}, []kpa.DegreeCount{}, []kpa.GroupCheck{},
+		longLists := cmpopts.IgnoreTypes([]kpa.MixingCell{}, []kpa.Span{}, &kpa.ForecastBasis{}, []kpa.DegreeCount{}, []kpa.GroupCheck{},
 			[]kpa.GroupAttachment{}, []kpa.TuningPair{}, []schemas.LabelGroup{})
 		if diff := cmp.Diff(first, published, longLists); diff != "" {
 			t.Error(diff)

@@ -7,7 +7,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"io"
 	"io/fs"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -50,6 +52,7 @@ func Start(t *testing.T) *Server {
 	s := &Server{}
 	store := s.launch(t)
 	proxy := httputil.NewSingleHostReverseProxy(store)
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
 	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) }
 	proxy.ModifyResponse = func(answer *http.Response) error {
 		if answer.Request.Method == http.MethodGet {
@@ -92,7 +95,7 @@ func (s *Server) launch(t *testing.T) *url.URL {
 		t.Skip("SeaweedFS is not installed")
 	}
 	folder := t.TempDir()
-	command := exec.Command(program, "server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
+	command := exec.Command(program, "server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.electionTimeout=500ms",
 		"-s3.port.iceberg=0", "-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock", "-master.volumeSizeLimitMB=64", "-volume.minFreeSpace=0")
 	command.Dir, command.Env = folder, []string{"AWS_ACCESS_KEY_ID=" + AccessKey, "AWS_SECRET_ACCESS_KEY=" + SecretKey, "AWS_EC2_METADATA_DISABLED=true"}
 	var listeners []net.Listener

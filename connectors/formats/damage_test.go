@@ -1,0 +1,37 @@
+package formats_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// FuzzTableFiles overwrites some bytes of one of a table's files. Without a
+// checksum that may change a value, but it must not panic, or give an error that
+// names no place.
+func FuzzTableFiles(f *testing.F) {
+	lake := unpack(f)
+	var paths []string
+	must(0, filepath.WalkDir(lake, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && (strings.Contains(path, "_delta_log") || strings.Contains(path, "metadata") || strings.Contains(path, "deletes")) {
+			paths = append(paths, path)
+		}
+		return err
+	}))
+	for i := range paths {
+		f.Add(uint8(i), uint16(977*i), "\xfe\xff\xff\xff\x07")
+	}
+	f.Fuzz(func(t *testing.T, file uint8, at uint16, bytes string) {
+		path := paths[int(file)%len(paths)]
+		content := must(os.ReadFile(path))
+		defer save(t, path, string(content))
+		copy(content[int(at)%len(content):], bytes)
+		save(t, path, string(content))
+		table, _, _ := strings.Cut(strings.TrimPrefix(path, lake+"/"), "/")
+		if _, _, err := read(t, edges(filepath.Join(lake, table))); err != nil && !strings.Contains(err.Error(), "/") {
+			t.Errorf("%s: %v", path, err)
+		}
+	})
+}

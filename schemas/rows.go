@@ -2,6 +2,7 @@ package schemas
 
 import (
 	"cmp"
+	"database/sql/driver"
 	"iter"
 	"reflect"
 	"strconv"
@@ -35,10 +36,11 @@ func listTable[E, R any](table Table, list func(*Record) []E, rowOf func(int, *E
 		return func(yield func(Row) bool) {
 			var cells Row
 			var row R
+			texts := textCells{}
 			entries, value := list(record), reflect.ValueOf(&row).Elem()
 			for i := range entries {
 				row = rowOf(i, &entries[i])
-				if cells = appendCells(cells[:0], value); !yield(cells) {
+				if cells = texts.appendCells(cells[:0], value); !yield(cells) {
 					return
 				}
 			}
@@ -93,13 +95,28 @@ func fieldOf(member reflect.StructField) Field {
 	return field
 }
 
-func appendCells(cells Row, value reflect.Value) Row {
+// textCells keeps the first texts of a table as cells, since the names of the
+// groups come up in a million rows.
+type textCells map[string]driver.Value
+
+func (t textCells) of(text string) driver.Value {
+	const most = 4096
+	cell, known := t[text]
+	if !known {
+		if cell = storableText(text); len(t) < most {
+			t[text] = cell
+		}
+	}
+	return cell
+}
+
+func (t textCells) appendCells(cells Row, value reflect.Value) Row {
 	switch value.Kind() {
 	case reflect.Pointer:
 		if value.IsNil() {
 			return append(cells, nil)
 		}
-		return appendCells(cells, value.Elem())
+		return t.appendCells(cells, value.Elem())
 	case reflect.Int64:
 		return append(cells, value.Int())
 	case reflect.Float64:
@@ -110,13 +127,13 @@ func appendCells(cells Row, value reflect.Value) Row {
 		if value.Len() == 0 && fieldTypes[value.Type()].Nullable {
 			return append(cells, nil)
 		}
-		return append(cells, storableText(value.String()))
+		return append(cells, t.of(value.String()))
 	}
 	if value.Type() == reflect.TypeFor[time.Time]() {
 		return append(cells, Timestamp(value.Interface().(time.Time)))
 	}
 	for i := range value.NumField() { //nolint:modernize // Fields would decode the type anew for every row.
-		cells = appendCells(cells, value.Field(i))
+		cells = t.appendCells(cells, value.Field(i))
 	}
 	return cells
 }

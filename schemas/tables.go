@@ -92,7 +92,7 @@ func (t Table) keyedBy(first int) Table {
 	t.Fields = append(keyFields, t.Fields...)
 	t.Rows = func(record *Record) iter.Seq[Row] {
 		return func(yield func(Row) bool) {
-			row := appendCells(nil, reflect.ValueOf(keyOf(&record.Run)))[first:]
+			row := textCells{}.appendCells(nil, reflect.ValueOf(keyOf(&record.Run)))[first:]
 			for cells := range rows(record) {
 				row = append(row[:len(keyFields)], cells...)
 				if !yield(row) {

@@ -12,15 +12,16 @@ var sourcesTable = resultTable(Table{
 }, sourceRows)
 
 type sourceRow struct {
-	Of     string   `column:"source" doc:"edges or nodes."`
-	Name   string   `column:"name" doc:"The file, folder or table."`
-	Format string   `column:"format" doc:"The format that was found."`
-	Notes  optional `column:"notes" doc:"Remarks, one to a line."`
+	Of      string   `column:"source" doc:"edges or nodes."`
+	Name    string   `column:"name" doc:"The file, folder or table."`
+	Format  string   `column:"format" doc:"The format that was found."`
+	Notes   optional `column:"notes" doc:"Remarks, one to a line."`
+	Version *int64   `column:"version" since:"3" doc:"The version of a Delta table, or the snapshot id of an Iceberg table."`
 }
 
 func sourceRows(result *Result) (rows []sourceRow) {
 	for _, source := range result.Input.Sources {
-		rows = append(rows, sourceRow{source.Of, source.Name, source.Format, optional(strings.Join(source.Notes, "\n"))})
+		rows = append(rows, sourceRow{source.Of, source.Name, source.Format, optional(strings.Join(source.Notes, "\n")), source.Version})
 	}
 	return rows
 }

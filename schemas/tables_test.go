@@ -73,7 +73,7 @@ func TestTheViewsThatConsumersStartFrom(t *testing.T) {
 			"[g 2027-01-01 r historical homophily_p_value <nil> <nil> <nil> <nil> undefined <nil> <nil> <nil>]",
 			"[g 2027-01-01 r historical p north 1 <nil> <nil> at_bound <nil> <nil> <nil>]",
 		},
-		"tuning_groups":  {"[graph as_of run_id label group_name]", "[g 2027-01-01 r NO north]"},
+		"tuning_groups":  {"[graph as_of run_id label group_name own_multiplier]", "[g 2027-01-01 r NO north <nil>]"},
 		"tuning_pairs":   {"[graph as_of run_id source_group target_group share multiplier]", "[g 2027-01-01 r north south 0.2 0.7]"},
 		"tuning_degrees": {"[graph as_of run_id degree_from degree_to preference weight]", "[g 2027-01-01 r 8 <nil> 4 0.5]"},
 	} {

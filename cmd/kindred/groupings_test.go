@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -71,6 +72,30 @@ func TestEachGroupingEqualsItsOwnRun(t *testing.T) {
 				t.Errorf("%s: the whole graph lost the edges of unlabelled nodes: %+v", edges, whole)
 			}
 		}
+	}
+}
+
+func TestComparingSets(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeRandomGraph(t, rand.New(rand.NewPCG(1, 13)))
+	writeFile(t, "set.yaml", "edges: {from: edges.csv, repeats: keep}\nnodes: {from: nodes.csv}\nchecks: {max_unlabelled: 1}\n")
+	var ids []string
+	for _, groupings := range []string{"[{name: country}, {name: plan}]", "[{name: years}, {name: plan, keep: [free, pro]}]"} {
+		var whole schemas.Result
+		output := mustRun(t, "run", "-c", "set.yaml", "--json", "--select", "totals", "--set", "groupings="+groupings)
+		must(t, json.NewDecoder(strings.NewReader(output)).Decode(&whole))
+		ids = append(ids, whole.RunID)
+	}
+	var found comparison
+	must(t, json.Unmarshal([]byte(mustRun(t, "compare", ids[0], ids[1], "--json")), &found))
+	if got := fmt.Sprint(found.GroupingsLost, found.GroupingsGained, len(found.Counts), len(found.Groupings)); got != "[country] [years] 0 1" {
+		t.Fatalf("the groupings lost and gained, the counts that moved and the groupings compared are %s", got)
+	}
+	if plan := found.Groupings[0]; plan.After.Graph != "set_plan" || len(plan.Counts) == 0 {
+		t.Errorf("got %+v, want the edges that set_plan no longer keeps", plan)
+	}
+	if shown := mustRun(t, "show", ids[0], "--json"); strings.Count(shown, "\n") != 1 {
+		t.Errorf("an id shows more than its run:\n%s", shown)
 	}
 }
 

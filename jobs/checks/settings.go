@@ -54,7 +54,7 @@ func sameSettings(run Candidate, published *schemas.Record) schemas.Check {
 		changes = append(changes, text)
 	}
 	// A time column that was found by its name can vanish with no setting changed.
-	if published.Result.Historical != nil && run.Result.Historical == nil && run.Run.Selected == "" {
+	if published.Result.Input.NewestEdge != "" && run.Result.Input.NewestEdge == "" && run.Run.Selected == "" {
 		changes = append(changes, "the edges had times and now have none")
 	}
 	if len(changes) == 0 {

@@ -2,7 +2,9 @@ package connectors
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/kindred/kindred/schemas"
 )
@@ -24,6 +26,25 @@ func (i *Info) IsDirected() bool {
 		isEnd := use.Setting == schemas.Source.String() || use.Setting == schemas.Target.String()
 		return isEnd && hasWord(use.Column, slices.Concat(senderWords, receiverWords))
 	})
+}
+
+var (
+	timeLike = regexp.MustCompile(`\b(time|timestamp|date|datetime|since|year|day|ts)\b| (at|on)$`)
+	// weightLike matches the names of weights, and of the ties in a table of all pairs.
+	weightLike = regexp.MustCompile(`^(edge |link |tie )?(weights?|strength|count|freq|frequency|value)$|^(has |is )?(w|ties?|tied|edge|link|linked|connected)$`)
+)
+
+func isTimeLike(name string) bool { return timeLike.MatchString(strings.Join(Words(name), " ")) }
+
+func isWeightLike(name string) bool { return weightLike.MatchString(strings.Join(Words(name), " ")) }
+
+// IDSpace returns the set of ids that a Neo4j header such as ":START_ID(Member)"
+// declares, or "".
+func IDSpace(name string) string {
+	if parts := neo4jName.FindStringSubmatch(strings.ToLower(name)); parts != nil {
+		return parts[2]
+	}
+	return ""
 }
 
 // UnusedTime names an unused column that may hold the edges' times, or is "".

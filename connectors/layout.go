@@ -39,11 +39,8 @@ func (c Columns) Name(column int) string {
 
 // explain adds the columns to an error in choosing among those of a file or table.
 func (c Columns) explain(name string, err error) error {
-	if c.Names == nil && c.Count == 1 {
-		return fmt.Errorf("%s: %w; there is one column and no header", name, err)
-	}
 	if c.Names == nil {
-		return fmt.Errorf("%s: %w; there are %d columns and no header", name, err, c.Count)
+		return fmt.Errorf("%s: %w; there is no header", name, err)
 	}
 	names := make([]string, c.Count)
 	for column := range names {
@@ -95,7 +92,7 @@ func (r *Request) Choose(name string, columns Columns) (Layout, schemas.SourceRe
 // ChooseLabelList is Choose for nodes that come as a lone column of labels. The
 // source numbers the rows to give the ids, so both roles have that column.
 func (r *Request) ChooseLabelList(name string, columns Columns) (Layout, schemas.SourceReport, error) {
-	layout := r.emptyLayout()
+	layout := slices.Repeat(Layout{Absent}, len(r.Fields))
 	layout[schemas.ID], layout[schemas.Group] = 0, 0
 	report := schemas.SourceReport{Of: r.Of, Name: name, Unused: []string{}, Notes: []string{}}
 	group := r.Fields[schemas.Group].Column
@@ -116,10 +113,8 @@ func (r *Request) ChooseLabelList(name string, columns Columns) (Layout, schemas
 	return layout, report, err
 }
 
-func (r *Request) emptyLayout() Layout { return slices.Repeat(Layout{Absent}, len(r.Fields)) }
-
 func (r *Request) choose(columns Columns) (layout Layout, err error) {
-	layout = r.emptyLayout()
+	layout = slices.Repeat(Layout{Absent}, len(r.Fields))
 	required, roles := r.roles()
 	for role := schemas.UsualRoles; int(role) < len(r.Fields); role++ {
 		roles = append(roles, role)
@@ -224,36 +219,29 @@ func (c Columns) matching(match func(column int, name string) bool) (matches []i
 	return matches
 }
 
-// fillByPosition gives the required roles the first free columns, where nothing
-// else could be meant.
+// fillByPosition gives the required roles the first free columns, in a table that
+// has two or no header. The unnamed index of pandas or R does not count among edges.
 func (c Columns) fillByPosition(layout Layout, required []schemas.Role) error {
-	skipped := 0
+	first := 0
 	if len(c.Names) == 3 && c.Names[0] == "" && slices.Contains(required, schemas.Source) && slices.Max(layout) == Absent {
-		skipped = 1 // The unnamed index of pandas or R.
+		first = 1
 	}
+	var settings, flags []string
 	for _, role := range required {
-		if layout.Has(role) {
-			continue
-		}
-		free := skipped
+		free := first
 		for slices.Contains(layout, free) {
 			free++
 		}
-		if free >= c.Count || c.Names != nil && c.Count-skipped != 2 {
-			return unsetError(layout, required)
-		}
-		layout[role] = free
-	}
-	return nil
-}
-
-// unsetError names the required roles that still lack a column.
-func unsetError(layout Layout, required []schemas.Role) error {
-	var settings, flags []string
-	for _, role := range required {
-		if !layout.Has(role) {
+		switch {
+		case layout.Has(role):
+		case free < c.Count && (c.Names == nil || c.Count-first == 2):
+			layout[role] = free
+		default:
 			settings, flags = append(settings, role.String()), append(flags, fmt.Sprintf("--set %s=COLUMN", role))
 		}
+	}
+	if settings == nil {
+		return nil
 	}
 	return fmt.Errorf("cannot tell which column to use: set %s in a config, or pass %s", strings.Join(settings, " and "), strings.Join(flags, " "))
 }

@@ -33,10 +33,10 @@ var usualNames = [schemas.UsualRoles][]string{
 var (
 	senderWords   = strings.Fields("follower sender caller citing subscriber")
 	receiverWords = strings.Fields("followee followed following receiver recipient callee cited")
-	idWords       = strings.Fields("name username screenname handle login email account uid uuid member person")
+	idWords       = strings.Fields("name username screenname handle login email account member person")
 	groupWords    = strings.Fields("country region city gender sex party department team language type segment cohort")
-	otherWords    = strings.Fields("ids guid key actor item page origin head tail start end parent child left right friend author cluster kind weight col column field index")
-	columnWords   = slices.Concat(senderWords, receiverWords, idWords, groupWords, otherWords)
+	columnWords   = slices.Concat(senderWords, receiverWords, idWords, groupWords,
+		strings.Fields("uid uuid key actor item page origin head tail start end parent child friend author weight col column index"))
 )
 
 var (
@@ -44,9 +44,6 @@ var (
 	// neo4jName matches ":START_ID" and "personId:ID(Person)", in lower case.
 	neo4jName = regexp.MustCompile(`^.*:((?:start_|end_)?id)(?:\((.*)\))?$`)
 	camelHump = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
-	timeLike  = regexp.MustCompile(`\b(time|timestamp|date|datetime|since|year|day|ts)\b| (at|on)$`)
-	// weightLike matches the names of weights, and of the ties in a table of all pairs.
-	weightLike = regexp.MustCompile(`^(edge |link |tie )?(weights?|strength|count|freq|frequency|value)$|^(has |is )?(w|ties?|tied|edge|link|linked|connected)$`)
 )
 
 func plainName(name string) string {
@@ -59,14 +56,8 @@ func Words(name string) []string {
 }
 
 func hasWord(name string, words []string) bool {
-	return slices.ContainsFunc(Words(name), func(word string) bool {
-		return slices.Contains(words, strings.TrimSuffix(word, "id")) || slices.Contains(words, word)
-	})
+	return slices.ContainsFunc(Words(name), func(word string) bool { return slices.Contains(words, strings.TrimSuffix(word, "id")) })
 }
-
-func isTimeLike(name string) bool { return timeLike.MatchString(strings.Join(Words(name), " ")) }
-
-func isWeightLike(name string) bool { return weightLike.MatchString(strings.Join(Words(name), " ")) }
 
 // IsUsualName reports whether a header name is one that Kindred knows.
 func IsUsualName(name string) bool {
@@ -74,8 +65,7 @@ func IsUsualName(name string) bool {
 	return slices.ContainsFunc(usualNames[:], func(names []string) bool { return slices.Contains(names, plain) })
 }
 
-// IsColumnWord reports whether a word is common in the names of columns, and rare
-// as an id or a label.
+// IsColumnWord reports whether a word is common in the names of columns.
 func IsColumnWord(word string) bool {
 	return len(word) > 1 && IsUsualName(word) || slices.Contains(columnWords, word)
 }
@@ -86,19 +76,10 @@ func SameColumn(role schemas.Role, a, b string) bool {
 	return a == b || role < schemas.UsualRoles && slices.Contains(usualNames[role], a) && slices.Contains(usualNames[role], b)
 }
 
-// IDSpace returns the set of ids that a Neo4j header such as ":START_ID(Member)"
-// declares, or "".
-func IDSpace(name string) string {
-	if parts := neo4jName.FindStringSubmatch(strings.ToLower(name)); parts != nil {
-		return parts[2]
-	}
-	return ""
-}
-
 // isReversed reports whether two columns are like "followee,follower" or "country,name".
 func isReversed(of, first, second string) bool {
 	if of == OfNodes {
-		return hasWord(first, groupWords) && !hasWord(first, idWords) && hasWord(second, idWords) && !hasWord(second, groupWords)
+		return hasWord(first, groupWords) && !hasWord(first, idWords) && (hasWord(second, idWords) || strings.HasSuffix(plainName(second), "id")) && !hasWord(second, groupWords)
 	}
 	return hasWord(first, receiverWords) || hasWord(second, senderWords)
 }

@@ -122,7 +122,8 @@ func (g *graph) openEdges(request connectors.Request) (connectors.Source, error)
 	case len(g.nodes.names) > 1:
 		const mostListed = 30
 		attributes := strings.Join(g.nodes.names[1:min(len(g.nodes.names), mostListed)], ", ")
-		edges.info.Report.Notes = append(edges.info.Report.Notes, fmt.Sprintf("No labels were read. To use one of the nodes' attributes (%.500s), set nodes.group.", attributes))
+		note := fmt.Sprintf("No labels were read. To use one of the nodes' attributes (%.500s), set nodes.group.", attributes)
+		edges.info.Report.Notes = append(edges.info.Report.Notes, note)
 	}
 	return edges, nil
 }

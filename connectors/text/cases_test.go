@@ -45,7 +45,7 @@ var delimiterCases = []textCase{
 	{"given blanks", "a,b c,d / c,d e,f", "delimiter=space", "a,b|c,d / c,d|e,f"},
 	{"tsv", "a,b,c\td / d\te,f,g", "format=tsv", "a,b,c|d / d|e,f,g"},
 	{"a delimiter of two characters", "1::2", "delimiter=::", "error: edges.delimiter"},
-	{"an unknown delimiter", "1:2 / 3:4", "", "error: one column…edges.delimiter"},
+	{"an unknown delimiter", "1:2 / 3:4", "", "error: no header…edges.delimiter"},
 }
 
 var rowCases = []textCase{

@@ -9,7 +9,7 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// chooseColumns gives each role its column, and notes what the first rows hold.
+// chooseColumns gives each role its column.
 func (t *table) chooseColumns(request *connectors.Request, rows []record, isEdgeList bool) (err error) {
 	// A first row that is cut short, or is a title, must not pass for the width.
 	if len(rows) > 1 && t.width == 1 && rows[1].filled() > 1 {
@@ -42,21 +42,7 @@ func (t *table) chooseColumns(request *connectors.Request, rows []record, isEdge
 		t.splitsTimes = true
 		t.report.Unused = slices.DeleteFunc(t.report.Unused, func(name string) bool { return name == t.columns.Name(column+1) })
 	}
-	const mostRows = 64
-	top := rows[:min(max(len(rows)-1, 1), len(rows), mostRows)] // The last row may be a footer.
-	for _, column := range t.layout {
-		t.numeric = append(t.numeric, column != connectors.Absent && holds(top, column, isNumber))
-		t.codes = append(t.codes, column != connectors.Absent && holds(rows, column, connectors.IsTwoLetterCode))
-	}
-	for column := range t.columns.Count {
-		if holds(top, column, dateStart.MatchString) {
-			t.dates = append(t.dates, t.columns.Name(column))
-		}
-	}
-	// Without a name, only a column of 0 and 1 can be told for ties.
-	if t.columns.Names == nil && request.WatchesWeights && !slices.Contains(t.layout, 2) && slices.Equal(distinct(rows, 2), []string{"0", "1"}) {
-		t.layout[schemas.UnusedWeight] = 2
-	}
+	t.noteContents(request, rows)
 	return nil
 }
 

@@ -14,12 +14,13 @@ import (
 func (t *table) takeHeader(request *connectors.Request, h *head, rows []record, first *table) (*record, []record, error) {
 	at, kind := 0, dataRow
 	if request.Header == nil || *request.Header {
-		if rows, t.printed = joinRule(rows); !t.printed {
+		var ruled bool
+		if rows, ruled = joinRule(rows); !ruled {
 			at = countTitles(request, rows)
 		}
 		t.rowNames = nameRowNames(request, h, rows[at:])
-		if kind = headerRow; request.Header == nil && !t.printed && !t.rowNames && at == 0 {
-			kind = classifyLater(request, rows, first)
+		if kind = headerRow; request.Header == nil && !ruled && !t.rowNames && at == 0 {
+			kind = classifyAfter(first, request, rows)
 		}
 	}
 	t.measure(request, rows[at:])
@@ -43,10 +44,10 @@ func (t *table) takeHeader(request *connectors.Request, h *head, rows []record, 
 		return nil, nil, t.errorAt(rows[0].line, showRows(fmt.Errorf("cannot tell whether this is a header or a row; set %s.header to true or false", t.of), rows))
 	case likelyDataRow:
 		t.note("Line %d was read as a row; if it is a header, set %s.header.", rows[0].line, t.of)
+	case dataRow, headerRow:
+	}
+	if kind != headerRow {
 		return nil, rows, nil
-	case dataRow:
-		return nil, rows, nil
-	case headerRow:
 	}
 	if at > 0 {
 		t.note("The lines above the header, on line %d, were skipped as a title.", rows[at].line)
@@ -60,21 +61,18 @@ func (t *table) takeHeader(request *connectors.Request, h *head, rows []record, 
 	return &header, rows, nil
 }
 
-// classifyLater is classify, with the help of the first file if this is a later one.
-func classifyLater(request *connectors.Request, rows []record, first *table) rowKind {
-	kind := classify(request, rows[0], rows[1:])
-	switch {
-	case first == nil:
-	case first.columns.Names != nil:
-		if !slices.ContainsFunc(first.columns.Names, func(name string) bool { return !slices.Contains(rows[0].fields, name) }) {
-			return headerRow
-		}
-	case kind == doubtfulRow:
-		return dataRow
-	case kind == headerRow && !hasKnownNames(request, rows[0].fields):
+// classifyAfter is classify, with the help of the source's first file if this is a later one.
+func classifyAfter(first *table, request *connectors.Request, rows []record) rowKind {
+	switch kind := classify(request, rows[0], rows[1:]); {
+	case first != nil && count(first.columns.Names, func(name string) bool { return slices.Contains(rows[0].fields, name) }) == first.columns.Count:
+		return headerRow
+	case first != nil && first.columns.Names == nil && kind == headerRow && !hasKnownNames(request, rows[0].fields):
 		return doubtfulRow
+	case first != nil && first.columns.Names == nil && kind == doubtfulRow:
+		return dataRow
+	default:
+		return kind
 	}
-	return kind
 }
 
 // countTitles returns the number of records above a header further down, or 0. A
@@ -121,22 +119,19 @@ func nameRowNames(request *connectors.Request, h *head, rows []record) bool {
 	return true
 }
 
-// findSecondHeader returns the place of a later record that is a header unlike the
-// first, or of words between a header and its numbers; 0 if there is none.
+// findSecondHeader returns the place of a later record that has other usual names
+// than the first, or is words between a header and its numbers; 0 if there is none.
 func findSecondHeader(rows []record, first rowKind) int {
-	isPlainName := func(field string) bool { return connectors.IsUsualName(field) && !isLetter(field) }
-	for at := 1; at < len(rows); at++ {
-		fields := rows[at].fields
-		if len(fields) < 2 || slices.ContainsFunc(fields, isNumber) || slices.ContainsFunc(rows[0].fields, func(name string) bool { return name != "" && strings.EqualFold(name, fields[0]) }) {
+	isName := func(field string) bool { return connectors.IsUsualName(field) && !isLetter(field) && !isCode(field) }
+	for at, row := range rows {
+		fields := row.fields
+		isRepeat := slices.ContainsFunc(rows[0].fields, func(name string) bool { return name != "" && strings.EqualFold(name, fields[0]) })
+		if len(fields) < 2 || isRepeat || slices.ContainsFunc(fields, isNumber) {
 			continue
 		}
-		if isPlainName(fields[0]) && isPlainName(fields[1]) && fields[0] != fields[1] && !isCode(fields[0]) {
+		isUnits := at == 1 && first == headerRow && !isLetter(fields[0]) && contrastWith(fields, rows[2:]).aboveNumbers == count(fields, isFilled)
+		if isUnits || count(fields[:2], isName) == 2 && fields[0] != fields[1] {
 			return at
-		}
-		if at == 1 && first == headerRow && !isLetter(fields[0]) {
-			if found := contrastWith(fields, rows[2:]); found.aboveNumbers == count(fields, isFilled) {
-				return at
-			}
 		}
 	}
 	return 0

@@ -84,7 +84,8 @@ func (m *matrixSize) checkIndexes(indexes *schemas.Column, column int) (good int
 		for row, index := range indexes.Cells {
 			if index == 0 || index > m.extent[column] {
 				id := fmt.Sprintf("%q", indexes.String(row))
-				return row, schemas.Quoting(id, fmt.Errorf("%s is outside the %d × %d matrix that line %d declares, whose indexes start at 1; if that line is an edge, set edges.header: false",
+				return row, schemas.Quoting(id, fmt.Errorf("%s is outside the %d × %d matrix that line %d declares, whose indexes start at 1; "+
+					"if that line is an edge, set edges.header: false",
 					id, m.extent[0], m.extent[1], m.line))
 			}
 		}

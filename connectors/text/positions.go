@@ -37,39 +37,31 @@ func (t *table) checkNodeColumns(request *connectors.Request, rows []record) err
 	return nil
 }
 
-// checkEdgeColumns does the same for edges. isEdgeList is set if the file declares
-// that its rows start with their two ends.
+// checkEdgeColumns does the same for edges, unless the file declares that it lists them.
 func (t *table) checkEdgeColumns(request *connectors.Request, rows []record, isEdgeList bool) error {
 	source, target := t.layout[schemas.Source], t.layout[schemas.Target]
 	isTuple := func(row record) bool { return bracketed.MatchString(strings.Join(row.fields, ",")) }
-	var doubt string
-	switch isWide := t.columns.Names == nil && t.columns.Count > 2 && !isEdgeList && len(rows) > 0; {
+	isAttribute := func(field string) bool { return isNumberOrDate(field) || field[0] == '{' }
+	hasOneAttribute := t.columns.Count == 3 && count(valuesOf(rows, 2), isAttribute) == len(valuesOf(rows, 2)) || t.columns.Count == 4 && t.splitsTimeAt(rows, 2)
+	doubt := "the first two columns do not look like ids"
+	switch {
 	case len(rows) >= fewestToJudge && count(rows, isTuple) == len(rows):
 		return errors.New("the rows are in brackets, which would become part of the ids; remove them")
 	case request.Names(schemas.Target):
 		return nil
 	case holdsLists(rows, source, target):
 		doubt = t.columns.Name(target) + " holds lists"
-	case !isWide || request.Names(schemas.Source):
+	case t.columns.Names != nil || isEdgeList || request.Names(schemas.Source):
 		return nil
-	case holds(rows, source, dateStart.MatchString):
+	case t.columns.Count > 2 && holds(rows, source, dateStart.MatchString):
 		doubt = t.columns.Name(source) + " holds dates"
-	case !request.NamesAny() && !t.hasOneAttribute(rows):
+	case t.columns.Count > 2 && !request.NamesAny() && !hasOneAttribute:
 		doubt = fmt.Sprintf("there are %d columns and no header", t.columns.Count)
-	case !slices.Contains(t.layout, 2) && (displaces(rows, 0, 1) || displaces(rows, 1, 0)):
-		doubt = "the third column looks more like ids than one of the first two"
-	default:
+	case slices.Contains(t.layout, 2) || !isNoID(rows, 0, 1) && !isNoID(rows, 1, 0):
 		return nil
 	}
-	return fmt.Errorf("%s, so it is not clear that each row is one edge, or where its ends are; "+
-		"if it is, set edges.source and edges.target to their positions; adjacency lists and matrices are not read, and ids with blanks need quotes", doubt)
-}
-
-// hasOneAttribute reports whether all that follows the first two columns is a
-// number, a date with or without a clock, or NetworkX's dictionary.
-func (t *table) hasOneAttribute(rows []record) bool {
-	isAttribute := func(field string) bool { return isNumberOrDate(field) || field[0] == '{' }
-	return t.columns.Count == 3 && holds(rows, 2, isAttribute) || t.columns.Count == 4 && t.splitsTimeAt(rows, 2)
+	return fmt.Errorf("%s; if each row is one edge, set edges.source and edges.target to the positions of its ends "+
+		"(adjacency lists and matrices are not read, and ids with blanks need quotes)", doubt)
 }
 
 // splitsTimeAt reports whether a blank parts a date in a column from its clock in the next.
@@ -77,26 +69,23 @@ func (t *table) splitsTimeAt(rows []record, column int) bool {
 	return t.dialect.delimiter == blanks && column >= 0 && holds(rows, column, dateStart.MatchString) && holds(rows, column+1, clockStart.MatchString)
 }
 
-// displaces reports whether the third column is a likelier partner of one end than
-// the suspect column is: that is constant, as in "1 knows 2", or has none of the
-// end's values while the third has most, as where a time comes first.
-func displaces(rows []record, suspect, end int) bool {
+// isNoID reports whether a column is a constant word beside numbers, as in "1 knows 2",
+// or is a constant, a row number or a time where the third column has the other's ids.
+func isNoID(rows []record, column, other int) bool {
 	const fewestIDs = 8
-	suspects, ends, thirds := distinct(rows, suspect), distinct(rows, end), distinct(rows, 2)
-	isEnd := func(value string) bool { return slices.Contains(ends, value) }
-	if len(rows) < fewestToJudge || slices.ContainsFunc(suspects, isEnd) || holds(rows, end, isNumber) != holds(rows, 2, isNumber) {
-		return false
-	}
-	return holds(rows, end, isNumber) && count(suspects, isCode) == 0 && 2*len(suspects) < len(rows) ||
-		len(thirds) >= fewestIDs && 2*count(thirds, isEnd) > len(thirds)
+	values, ids, thirds := distinct(rows, column), distinct(rows, other), distinct(rows, 2)
+	isID := func(value string) bool { return slices.Contains(ids, value) }
+	return len(rows) >= fewestToJudge && len(values) == 1 && !isCode(values[0]) && holds(rows, other, isNumber) ||
+		len(thirds) >= fewestIDs && 4*count(thirds, isID) > 3*len(thirds) && (len(values) == 1 || len(values) == len(rows) || count(values, isID) == 0)
 }
 
-// holdsLists reports whether the targets are often several ids, where no source is.
+// holdsLists matches "1: 2 3", and targets that are often several ids where no source is.
 func holdsLists(rows []record, source, target int) bool {
 	sources := distinct(rows, source)
 	isList := func(field string) bool {
 		items := strings.FieldsFunc(field, func(r rune) bool { return strings.ContainsRune(` ,;|[](){}'"`, r) })
 		return len(items) > 1 && (count(items, isDigits) == len(items) || slices.ContainsFunc(items, func(item string) bool { return slices.Contains(sources, item) }))
 	}
-	return 4*count(valuesOf(rows, target), isList) > len(rows) && !slices.ContainsFunc(sources, isList)
+	return holds(rows, source, func(id string) bool { return strings.HasSuffix(id, ":") }) ||
+		4*count(valuesOf(rows, target), isList) > len(rows) && !slices.ContainsFunc(sources, isList)
 }

@@ -86,7 +86,7 @@ func TestAnyPaceGivesTheSameRowsOrError(t *testing.T) {
 // whatever record it accepts.
 func checkPlainRow(t interface{ Fatalf(string, ...any) }, text string, delimiter byte) {
 	request := requestFor("-", "")
-	table := &table{dialect: dialectOf(&request, delimiter), width: 2, numeric: make([]bool, schemas.UsualRoles), repeatedHeader: []string{"src", "dst"}}
+	table := &table{dialect: dialectOf(&request, delimiter), width: 2, contents: contents{numeric: make([]bool, schemas.UsualRoles)}, repeatedHeader: []string{"src", "dst"}}
 	table.columns.Count = 2
 	table.layout, _, _ = request.Choose("", table.columns)
 	plain, other := newParser(&request, 0, nil, nil), newParser(&request, 0, nil, nil)

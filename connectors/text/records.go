@@ -19,7 +19,7 @@ type screen [256]uint32
 const byteOrderMark = "\ufeff"
 
 // totals start the last row of a spreadsheet's table.
-var totals = []string{"Total", "Total:", "Totals", "Subtotal", "Grand Total", "Sum"}
+var totals = []string{"Total", "Total:", "Totals", "Subtotal", "Grand Total", "Sum", "Count", "Average", "Mean"}
 
 func newScreen(t *table) *screen {
 	s := &screen{}
@@ -85,14 +85,14 @@ func (p *parser) checkRecord(text []byte, lines int) (isRow bool, err error) {
 }
 
 // checkComment stops at a comment among rows that may be a row, or that may end a
-// section, as a bare # does in TGF. Where ids are numbers, it can be neither.
+// section, as a bare # does in TGF.
 func (p *parser) checkComment(comment string) error {
 	t := p.table
 	switch {
 	case p.request.Comment != "" || t.numbered:
 	case !t.holdsNumbers(0) && mayBeRow(comment, t, t.holdsNumbers):
 		return t.commentOrRow(comment)
-	case comment == "#" && !t.holdsNumbers(1) && !t.hasTopComments:
+	case comment == "#" && !t.hasTopComments:
 		return fmt.Errorf(`a bare # may start a second section, as in TGF, which is not read; keep one table in the file, or set %s.comment to "#"`, t.of)
 	}
 	return nil
@@ -121,12 +121,6 @@ func (p *parser) isTotal() bool {
 
 func (t *table) mayHaveTotal() bool {
 	return !t.numbered && slices.Contains([]int{t.layout[schemas.Source], t.layout[schemas.ID]}, 0) && (t.holdsNumbers(0) || !t.holdsNumbers(1))
-}
-
-// holdsNumbers reports whether a column is read, and starts with numbers.
-func (t *table) holdsNumbers(column int) bool {
-	role := slices.Index(t.layout, column)
-	return role >= 0 && t.numeric[role]
 }
 
 func (t *table) widthError(fields int) error {

@@ -40,14 +40,9 @@ type table struct {
 	// numbered is set for a list of labels, in which row k is node firstID + k - 1.
 	numbered bool
 	firstID  int64
-	// numeric marks the roles whose first values are numbers, and codes those whose
-	// first values have two capital letters, missing values aside.
-	numeric, codes []bool
-	// printed is set for a console's table, and rowNames if R's header is one name short.
-	printed, rowNames bool
-	hasTopComments    bool
-	// dates names the columns whose first values are dates.
-	dates []string
+	contents
+	// rowNames is set if R's header is one name short.
+	rowNames, hasTopComments bool
 	// splitsTimes is set if a blank parts each time into a date and a clock.
 	splitsTimes bool
 	bipartite   bool

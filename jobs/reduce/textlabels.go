@@ -60,7 +60,8 @@ func (r *LabelRules) missingWords(spellings []string) (missing []Label, err erro
 		case numbers > 0 && codes+others == 0:
 			missing = append(missing, r.Label(word))
 		case len(r.settings.Keep) == 0:
-			return nil, SettingsErrorf("the label %s may be a group, or mean that the label is missing; set groups.missing to [%[1]s] if it is missing, or to [] if it is a group", word)
+			return nil, SettingsErrorf("the label %s may be a group, or mean that the label is missing; "+
+				"set groups.missing to [%[1]s] if it is missing, or to [] if it is a group", word)
 		}
 	}
 	return missing, nil

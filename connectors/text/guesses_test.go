@@ -34,7 +34,7 @@ var positionCases = []textCase{
 	{"a kind of link between numbers", "1 knows 2 / 2 knows 3 / 3 knows 1", "", "error: do not look like ids"},
 	{"a letter before the ends", "e 1 2 / e 2 3 / e 3 1", "", "error: do not look like ids"},
 	{"a time before the ends", lines("%[3]d %[1]d %[2]d", 12), "", "error: do not look like ids"},
-	{"a row number before the ends", lines("%[3]d,%[2]d,%[1]d", 12), "", "error: do not look like ids"},
+	{"a row number before the ends", lines("%[1]d,%[2]d,%[1]d", 12) + " / 12,1,5", "", "error: do not look like ids"},
 	{"a constant word", "1,follows / 2,follows / 3,follows", "", "error: do not look like ids"},
 	{"neighbours after a colon", "1: 2 3 / 2: 3 1", "", "error: holds lists"},
 	{"a hub's rows first", "7 1 1 / 7 2 1 / 7 3 2", "", "7|1 / 7|2 / 7|3"},

@@ -75,8 +75,9 @@ func isNoID(rows []record, column, other int) bool {
 	const fewestIDs = 8
 	values, ids, thirds := distinct(rows, column), distinct(rows, other), distinct(rows, 2)
 	isID := func(value string) bool { return slices.Contains(ids, value) }
+	isRowNumber := len(values) == len(rows) && len(thirds) < len(rows)
 	return len(rows) >= fewestToJudge && len(values) == 1 && !isCode(values[0]) && holds(rows, other, isNumber) ||
-		len(thirds) >= fewestIDs && 4*count(thirds, isID) > 3*len(thirds) && (len(values) == 1 || len(values) == len(rows) || count(values, isID) == 0)
+		len(thirds) >= fewestIDs && 4*count(thirds, isID) > 3*len(thirds) && (len(values) == 1 || isRowNumber || count(values, isID) == 0)
 }
 
 // holdsLists matches "1: 2 3", and targets that are often several ids where no source is.

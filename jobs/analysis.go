@@ -31,6 +31,7 @@ type analysis struct {
 
 	reduction *reduce.Reduction
 	history   *kpa.History
+	links     linkInput
 	result    schemas.Result
 
 	mutex    sync.Mutex

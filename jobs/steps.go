@@ -18,6 +18,8 @@ var steps = []step{
 	{name: "slices", run: (*analysis).fitSlices, needs: []string{"historical"}, scope: eachGrouping, asks: askForSlices, wanted: hasSlices},
 	{name: "exposure", run: (*analysis).fitExposure, scope: eachGrouping, asks: askForExposure},
 	{name: "tuning", run: (*analysis).tune, needs: []string{"snapshot", "changepoints", "attachment", "slices"}, asks: askForFirstLinks},
+	{name: "fitness", run: (*analysis).fitFitness, needs: []string{"attachment"}, scope: wholeGraphOnly, needsTimes: true, localOnly: true, asks: askForLinks},
+	{name: "links", run: (*analysis).fitLinks, scope: wholeGraphOnly, needsTimes: true, localOnly: true, asks: askForLinks},
 }
 
 func askForLive(plan *reduce.Plan) { plan.Live = true }

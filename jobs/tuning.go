@@ -20,7 +20,7 @@ const settlingAffinity = 0.5
 
 func askForFirstLinks(plan *reduce.Plan) { plan.FirstLinks = true }
 
-func (a *analysis) tune(ctx context.Context) (err error) {
+func (a *analysis) fitTables(ctx context.Context) (tuning kpa.Tuning, err error) {
 	settings, first := &a.settings.Tuning, a.reduction.First
 	options := kpa.TuningOptions{
 		Low: settings.Bounds[0], High: settings.Bounds[1], Strength: settings.Strength, Affinity: &settings.Affinity,
@@ -39,7 +39,13 @@ func (a *analysis) tune(ctx context.Context) (err error) {
 			return links
 		}
 	}
-	tuning := kpa.Tune(first, options)
+	tuning = kpa.Tune(first, options)
+	return tuning, err
+}
+
+func (a *analysis) tune(ctx context.Context) error {
+	settings := &a.settings.Tuning
+	tuning, err := a.fitTables(ctx)
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,17 @@ type Attachment struct {
 	// a tree and that fit grows no faster than linearly.
 	Limit  *LimitLaw         `json:"limit,omitempty"`
 	Groups []GroupAttachment `json:"groups"`
+	// Fitness is nil unless it is filled in from package links.
+	Fitness *Fitness `json:"fitness,omitempty"`
+}
+
+// Fitness is preferential attachment among nodes of unequal appeal. A node of
+// popularity k gains links at a rate in proportion to η·k^α, where its appeal η
+// is fixed, and drawn from a gamma distribution with mean 1.
+type Fitness struct {
+	Alpha Estimate `json:"alpha"`
+	// Spread is the standard deviation of η.
+	Spread Estimate `json:"spread"`
 }
 
 // AttachmentForm names a parametric form of f.

@@ -47,6 +47,15 @@ func (d Dates) validate() error {
 	return nil
 }
 
+// Stamp dates the edges of a graph that was simulated elsewhere.
+func (d Dates) Stamp(graph *Graph) error {
+	err := d.validate()
+	if err == nil {
+		d.stamp(graph)
+	}
+	return err
+}
+
 // stamp gives each of the graph's edges its time.
 func (d Dates) stamp(graph *Graph) {
 	graph.Times = bulk.Make[Tick](len(graph.Edges))

@@ -1,6 +1,9 @@
 package schemas
 
-import "github.com/kindred/kindred/kpa"
+import (
+	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/kpa/links"
+)
 
 // Result is what one run found, as --json prints it. A step that did not run is
 // absent.
@@ -23,6 +26,7 @@ type Result struct {
 	Slices      []kpa.SliceValue  `json:"slices,omitempty"`
 	Contrasts   []kpa.Contrast    `json:"contrasts,omitempty"`
 	Exposure    []kpa.Exposure    `json:"exposure,omitempty"`
+	Links       *links.Model      `json:"links,omitempty"`
 	Tuning      *Tuning           `json:"tuning,omitempty"`
 	Checks      []Check           `json:"checks"`
 }

@@ -26,10 +26,10 @@ replaced. The same flags give the same files.`,
   kindred run --edges sim/edges.csv --nodes sim/nodes.csv`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			return usageError{errors.New("name a model: kindred simulate kpa, or kindred simulate tree")}
+			return usageError{errors.New("name a model: kindred simulate kpa, tree, links or fitness")}
 		},
 	}
-	command.AddCommand(newSimulateKPACommand(), newSimulateTreeCommand())
+	command.AddCommand(newSimulateKPACommand(), newSimulateTreeCommand(), newSimulateLinksCommand(), newSimulateFitnessCommand())
 	return command
 }
 
@@ -71,7 +71,8 @@ func newSimulateTreeCommand() *cobra.Command {
 	flags.Float64Var(&offset, "offset", 0, "added to each degree; above -1")
 	flags.IntVar(&model.MaxLinks, "max-links", 1, "let each node arrive with a random 1 to `N` edges; above 1 the graph is no tree")
 	flags.BoolVar(&model.Directed, "directed", false, "take a node's degree to be its in-degree plus 1; run with edges.directed")
-	shared.register(command, &model.P, []float64{1})
+	registerShares(command, &model.P, []float64{1})
+	shared.register(command)
 	command.MarkFlagsMutuallyExclusive("span", "edges-per-day")
 	return command
 }
@@ -81,14 +82,20 @@ type simulationFlags struct {
 	seed                     uint64
 	out, format, start, span string
 	edgesPerDay              float64
+	// languages is set by the one model whose nodes have a second label.
+	languages []uint16
 }
 
-func (f *simulationFlags) register(command *cobra.Command, p *[]float64, defaultP []float64) {
+func registerShares(command *cobra.Command, p *[]float64, defaultP []float64) {
 	flags := command.Flags()
-	flags.SortFlags = false
 	flags.Float64SliceVar(p, "p", defaultP, "each group's share of new nodes, as `P1,P2,...` adding up to 1")
 	// pflag would show six decimals of each.
 	flags.Lookup("p").DefValue = strings.ReplaceAll(strings.Trim(fmt.Sprint(defaultP), "[]"), " ", ",")
+}
+
+func (f *simulationFlags) register(command *cobra.Command) {
+	flags := command.Flags()
+	flags.SortFlags = false
 	flags.Uint64Var(&f.seed, "seed", 1, "each seed `N` gives another graph")
 	flags.StringVar(&f.span, "span", "", "date the edges evenly over this `LENGTH` of time, such as 90d; without dates, ts counts the edges")
 	flags.Float64Var(&f.edgesPerDay, "edges-per-day", 0, "date the edges evenly, `N` a day")
@@ -152,7 +159,7 @@ func (f *simulationFlags) write(command *cobra.Command, simulate func(seed uint6
 	if err != nil {
 		return usageError{err}
 	}
-	paths, err := graphfile.Write(command.Context(), graph, f.out, format)
+	paths, err := graphfile.Write(command.Context(), graph, f.out, format, f.languages...)
 	if err != nil {
 		return err
 	}

@@ -64,7 +64,8 @@ graph takes about 30 bytes of memory an edge.`,
 	flags.Float64SliceVar(&f.repeats, "repeats", nil, "repeat each edge `N` times on average, a few of them very often; or SAME,CROSS for edges inside and between groups")
 	flags.BoolVar(&f.model.Weighted, "weighted", false, "with --repeats: count them in a column, weight, and not as later rows")
 	flags.Float64SliceVar(&f.endRates, "end-rate", nil, "end edges at this `RATE` a day (an edge, without dates) in a column, ended; or SAME,CROSS")
-	f.register(command, &f.model.P, []float64{0.5, 0.3, 0.2})
+	registerShares(command, &f.model.P, []float64{0.5, 0.3, 0.2})
+	f.register(command)
 	command.MarkFlagsRequiredTogether("gamma", "alpha")
 	command.MarkFlagsMutuallyExclusive("theta", "gamma")
 	return command

@@ -30,6 +30,7 @@ func printSummary(w io.Writer, run *schemas.Run, result *schemas.Result) error {
 		fmt.Fprintf(page, "%s\n\n", strings.Join(found, "\n"))
 	}
 	printEstimates(page, result)
+	printLinks(page, result.Links)
 	printGroups(page, result)
 	printTuning(page, result)
 	printInput(page, &result.Input)
@@ -42,11 +43,7 @@ func printSummary(w io.Writer, run *schemas.Run, result *schemas.Result) error {
 func printEstimates(page io.Writer, result *schemas.Result) {
 	var rows, reasons strings.Builder
 	row := func(name string, estimate kpa.Estimate) {
-		interval, status := "-", string(estimate.Status)
-		if estimate.Low != nil && estimate.High != nil {
-			interval = fmt.Sprintf("%.4f to %.4f", *estimate.Low, *estimate.High)
-		}
-		fmt.Fprintf(&rows, "%s\t%s\t%s\t%s\t%s\t%s\n", name, figure(estimate.Value), interval, figure(estimate.StdError), figure(estimate.RobustStdError), status)
+		fmt.Fprintf(&rows, "%s\t%s\t%s\t%s\t%s\t%s\n", name, figure(estimate.Value), interval(estimate), figure(estimate.StdError), figure(estimate.RobustStdError), estimate.Status)
 		if estimate.Reason != "" {
 			fmt.Fprintf(&reasons, "  %s: %s.\n", name, printable(estimate.Reason))
 		}
@@ -72,6 +69,10 @@ func printEstimates(page io.Writer, result *schemas.Result) {
 			row("α (attachment), historical", attachment.HistoricalAlpha)
 		}
 		row("α (attachment), snapshot", attachment.Alpha)
+		if fitness := attachment.Fitness; fitness != nil {
+			row("α (attachment), with fitness", fitness.Alpha)
+			row("Spread of appeal", fitness.Spread)
+		}
 	}
 	if rows.Len() > 0 {
 		fmt.Fprintf(page, "Estimate\tValue\t95%% interval\tStd error\tRobust\tStatus\n%s%s\n", &rows, &reasons)
@@ -161,6 +162,13 @@ func printSources(page io.Writer, sources []schemas.SourceReport) {
 			fmt.Fprintf(page, "  %s\n", printable(note))
 		}
 	}
+}
+
+func interval(estimate kpa.Estimate) string {
+	if estimate.Low == nil || estimate.High == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.4f to %.4f", *estimate.Low, *estimate.High)
 }
 
 func figure(value *float64) string {

@@ -12,7 +12,7 @@ import (
 	"github.com/kindred/kindred/kpa"
 )
 
-func writeEdgesCSV(ctx context.Context, w io.Writer, graph *kpa.Graph) error {
+func writeEdgesCSV(ctx context.Context, w io.Writer, graph *labelledGraph) error {
 	header := "src,dst,ts"
 	if graph.Ended != nil {
 		header += ",ended"
@@ -44,10 +44,18 @@ func appendTime(text []byte, clock kpa.Clock, t kpa.Tick) []byte {
 	return strconv.AppendInt(text, int64(t), 10)
 }
 
-func writeNodesCSV(ctx context.Context, w io.Writer, graph *kpa.Graph) error {
-	return writeLines(ctx, w, "id,group\n", len(graph.GroupOf), func(text []byte, node int) []byte {
+func writeNodesCSV(ctx context.Context, w io.Writer, graph *labelledGraph) error {
+	header := "id,group\n"
+	if graph.languages != nil {
+		header = "id,country,language\n"
+	}
+	return writeLines(ctx, w, header, len(graph.GroupOf), func(text []byte, node int) []byte {
 		text = append(strconv.AppendInt(text, int64(node), 10), ',')
-		return append(text, graph.Groups[graph.GroupOf[node]]...)
+		text = append(text, graph.Groups[graph.GroupOf[node]]...)
+		if graph.languages != nil {
+			text = append(append(text, ','), graph.Groups[graph.languages[node]]...)
+		}
+		return text
 	})
 }
 

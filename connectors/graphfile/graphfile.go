@@ -22,12 +22,18 @@ type Paths struct {
 }
 
 // tableWriter writes one of a graph's two files.
-type tableWriter func(context.Context, io.Writer, *kpa.Graph) error
+type tableWriter func(context.Context, io.Writer, *labelledGraph) error
+
+type labelledGraph struct {
+	*kpa.Graph
+	languages []uint16
+}
 
 // Write puts a graph from one of kpa's simulators in a folder, which it makes if
 // need be. The format is [config.CSV] or [config.Parquet]. Earlier files are
-// replaced only once both new ones are written in full.
-func Write(ctx context.Context, graph *kpa.Graph, folder string, format config.Format) (Paths, error) {
+// replaced only once both new ones are written in full. Given a language for each
+// node, as an index in the graph's groups, the nodes are (id, country, language).
+func Write(ctx context.Context, graph *kpa.Graph, folder string, format config.Format, languages ...uint16) (Paths, error) {
 	var writers [2]tableWriter
 	switch format {
 	case config.CSV:
@@ -47,7 +53,7 @@ func Write(ctx context.Context, graph *kpa.Graph, folder string, format config.F
 		file, err := renameio.NewPendingFile(paths[i], renameio.WithTempDir(folder), renameio.WithPermissions(0o666))
 		if err == nil {
 			defer func() { _ = file.Cleanup() }()
-			err = writers[i](ctx, file, graph)
+			err = writers[i](ctx, file, &labelledGraph{graph, languages})
 		}
 		if err != nil {
 			return Paths{}, fmt.Errorf("writing %s: %w", paths[i], err)

@@ -25,7 +25,13 @@ type labelledNode struct {
 	Group string `parquet:"group,dict"`
 }
 
-func writeEdgesParquet(ctx context.Context, w io.Writer, graph *kpa.Graph) error {
+type twiceLabelledNode struct {
+	ID       int64  `parquet:"id"`
+	Country  string `parquet:"country,dict"`
+	Language string `parquet:"language,dict"`
+}
+
+func writeEdgesParquet(ctx context.Context, w io.Writer, graph *labelledGraph) error {
 	// Dates count in microseconds, which Spark reads too.
 	kind, unit := "", kpa.Tick(1)
 	if graph.Clock.Scale == kpa.Instants {
@@ -54,7 +60,12 @@ func writeEdgesParquet(ctx context.Context, w io.Writer, graph *kpa.Graph) error
 	}, options...)
 }
 
-func writeNodesParquet(ctx context.Context, w io.Writer, graph *kpa.Graph) error {
+func writeNodesParquet(ctx context.Context, w io.Writer, graph *labelledGraph) error {
+	if graph.languages != nil {
+		return writeRecords(ctx, w, len(graph.GroupOf), func(node int) twiceLabelledNode {
+			return twiceLabelledNode{int64(node), graph.Groups[graph.GroupOf[node]], graph.Groups[graph.languages[node]]}
+		})
+	}
 	return writeRecords(ctx, w, len(graph.GroupOf), func(node int) labelledNode {
 		return labelledNode{int64(node), graph.Groups[graph.GroupOf[node]]}
 	})
@@ -63,7 +74,7 @@ func writeNodesParquet(ctx context.Context, w io.Writer, graph *kpa.Graph) error
 // rowGroupRows keeps row groups small enough for a reader to share them out.
 const rowGroupRows = 1 << 19
 
-func writeRecords[Record edgeRecord | labelledNode](ctx context.Context, w io.Writer, rows int, record func(row int) Record, options ...parquet.WriterOption) error {
+func writeRecords[Record edgeRecord | labelledNode | twiceLabelledNode](ctx context.Context, w io.Writer, rows int, record func(row int) Record, options ...parquet.WriterOption) error {
 	writer := parquet.NewGenericWriter[Record](w, append(options, parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowGroupRows))...)
 	chunk := make([]Record, min(chunkRows, rows))
 	for from := 0; from < rows; from += len(chunk) {

@@ -32,12 +32,14 @@ func Attachment(result *schemas.Result) string {
 	case alpha == nil:
 		return fmt.Sprintf("Whether the popular got more popular cannot be told reliably: %s.", result.Attachment.HistoricalAlpha.Reason)
 	}
-	verdict := "The popular got more popular"
+	verdict, left := "The popular got more popular", ""
 	switch {
 	case alpha.High != nil && *alpha.High < 0:
 		verdict = "New links went more to the less popular"
 	case alpha.Low == nil || *alpha.Low <= 0:
 		verdict = "The popular did not clearly gain faster"
+	default:
+		left = leftAfterFitness(*alpha.Value, result.Attachment.Fitness)
 	}
-	return fmt.Sprintf("%s: members with twice the links gained new ones %.2f times as fast (α = %.2f).", verdict, math.Exp2(*alpha.Value), *alpha.Value)
+	return fmt.Sprintf("%s: members with twice the links gained new ones %.2f times as fast (α = %.2f).%s", verdict, math.Exp2(*alpha.Value), *alpha.Value, left)
 }

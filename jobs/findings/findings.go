@@ -14,7 +14,7 @@ import (
 func Of(result *schemas.Result) (findings []string) {
 	for _, finding := range slices.Concat(
 		[]string{Homophily(result), FirstLinks(result), Change(result), Endings(result)},
-		Contrasts(result), []string{Closed(result), Underexposed(result), Attachment(result)},
+		Contrasts(result), []string{Closed(result), Underexposed(result), Attachment(result)}, Links(result),
 	) {
 		if finding != "" {
 			findings = append(findings, finding)

@@ -110,8 +110,8 @@ func (h *History) rankers(fit *logit, tables Scorer) []ranker {
 func placeOfTarget(scores []float64, standsFor []float32) (reciprocalRank, hit float64) {
 	ahead, level := 0.0, 1.0
 	for i := 1; i < len(scores); i++ {
-		ahead += float64(standsFor[i]) * float64(oneIf(scores[i] > scores[0]))
-		level += float64(standsFor[i]) * float64(oneIf(scores[i] == scores[0]))
+		ahead += float64(standsFor[i]) * float64(bulk.OneIf(scores[i] > scores[0]))
+		level += float64(standsFor[i]) * float64(bulk.OneIf(scores[i] == scores[0]))
 	}
 	return (mathext.Digamma(ahead+level+1) - mathext.Digamma(ahead+1)) / level, min(max(topPlaces-ahead, 0)/level, 1)
 }

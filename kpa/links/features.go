@@ -3,6 +3,8 @@ package links
 import (
 	"math"
 	"slices"
+
+	"github.com/kindred/kindred/internal/bulk"
 )
 
 // The names of the terms. A grouping's is SamePrefix and its own name.
@@ -61,7 +63,7 @@ func (h *History) tabulate(c *choice, terms int) {
 		if own := grouping.Labels[h.numbers[c.source]]; own != NoLabel {
 			same := c.column(terms - len(h.groupings) + g)
 			for i, number := range numbers {
-				same[i] = float32(oneIf(grouping.Labels[number] == own))
+				same[i] = float32(bulk.OneIf(grouping.Labels[number] == own))
 			}
 		}
 	}
@@ -77,14 +79,6 @@ func (a *alternatives) centre(terms int) {
 			column[i] -= chosen
 		}
 	}
-}
-
-// oneIf compiles to no branch, which matters where the answer cannot be predicted.
-func oneIf(condition bool) (one int32) {
-	if condition {
-		one = 1
-	}
-	return one
 }
 
 var smallLogs = func() (logs [2048]float64) {

@@ -13,15 +13,6 @@ import (
 	"github.com/kindred/kindred/kpa"
 )
 
-// Fitness is preferential attachment among nodes of unequal appeal. A node of
-// popularity k gains links at a rate in proportion to η·k^α, where its appeal η
-// is fixed, and drawn from a gamma distribution with mean 1.
-type Fitness struct {
-	Alpha kpa.Estimate `json:"alpha"`
-	// Spread is the standard deviation of η.
-	Spread kpa.Estimate `json:"spread"`
-}
-
 const (
 	fewestGainers, fewestGains = 30, 200
 	// leastVariance keeps the gamma's shape, 1/variance, within what lnΓ can resolve.
@@ -37,8 +28,10 @@ const (
 
 // FitFitness fits α and the spread to every first link, those before the window
 // too: a node's popularity at any later start would already betray its appeal.
-func (h *History) FitFitness() Fitness {
-	fail := func(reason string) Fitness { return Fitness{undefined(reason), undefined(reason)} }
+func (h *History) FitFitness() kpa.Fitness {
+	fail := func(reason string) kpa.Fitness {
+		return kpa.Fitness{Alpha: undefined(reason), Spread: undefined(reason)}
+	}
 	fit, x := newFitnessFit(h)
 	var gainers, gains int
 	for _, c := range fit.careers {
@@ -60,7 +53,7 @@ func (h *History) FitFitness() Fitness {
 		return withInterval(value, slope*slope*covariance.At(at, at), robust*robust, distuv.UnitNormal.Quantile(0.975))
 	}
 	excess := math.Exp(x[varianceAt])
-	return Fitness{estimate(alphaAt, x[alphaAt], 1), spreadOf(estimate(varianceAt, excess+leastVariance, excess))}
+	return kpa.Fitness{Alpha: estimate(alphaAt, x[alphaAt], 1), Spread: spreadOf(estimate(varianceAt, excess+leastVariance, excess))}
 }
 
 // spreadOf takes the root of the estimate of η's variance.

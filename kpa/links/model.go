@@ -91,12 +91,9 @@ func (h *History) FitModel(options Options) Model {
 		// Just enough to keep the equations solvable.
 		ridge = 1e-7
 	}
-	model := Model{Status: kpa.OK, Choices: int64(len(fitChoices)), Terms: h.fitTerms(fitChoices, ridge)}
+	model := Model{Status: kpa.OK, Choices: int64(len(fitChoices)), Terms: h.fitTerms(fitChoices, ridge, &options)}
 	if !slices.ContainsFunc(model.Terms, func(t Term) bool { return t.Coefficient.Value != nil }) {
 		model.Status, model.Reason = kpa.Undefined, "the links fix none of the terms"
-	}
-	for i := range model.Terms {
-		model.Terms[i].Weight = model.Terms[i].weight(&options)
 	}
 	if model.Backtest, model.BacktestReason = h.backtest(trainChoices, heldOut, top, ridge, options.Tables); model.BacktestReason == "" {
 		model.BacktestChoices = int64(len(heldOut))
@@ -104,7 +101,7 @@ func (h *History) FitModel(options Options) Model {
 	return model
 }
 
-func (h *History) fitTerms(choices []*choice, ridge float64) []Term {
+func (h *History) fitTerms(choices []*choice, ridge float64, options *Options) []Term {
 	names := h.termNames()
 	fit, whyNot := fitFixable(choices, names, ridge)
 	terms := make([]Term, len(names))
@@ -118,6 +115,7 @@ func (h *History) fitTerms(choices []*choice, ridge float64) []Term {
 		for j, coefficient := range fit.coefficients(h.directed) {
 			terms[fit.terms[j]].Coefficient = coefficient
 		}
+		fit.weigh(terms, options)
 	}
 	return terms
 }
@@ -132,16 +130,4 @@ func (h *History) fitApparent(choices []*choice, term int, ridge float64) *kpa.E
 		return nil
 	}
 	return &fit.coefficients(h.directed)[len(fit.terms)-1]
-}
-
-func (t *Term) weight(options *Options) float64 {
-	switch {
-	case t.Coefficient.Value == nil:
-		return 0
-	case strings.HasPrefix(t.Name, SamePrefix):
-		return *t.Coefficient.Value * options.Affinity
-	case options.Organic:
-		return *t.Coefficient.Value
-	}
-	return *t.Coefficient.Value / 2
 }

@@ -138,7 +138,7 @@ func (f *nearnessFinder) mutuals(c *choice) (found nearness) {
 	count = 0
 	for _, member := range passed {
 		sifted[count] = member
-		count += uint8(oneIf(f.directions[c.circle[member]] != 0))
+		count += uint8(bulk.OneIf(f.directions[c.circle[member]] != 0))
 	}
 	var adamicAdar, walkShare float64
 	for _, member := range sifted[:count] {

@@ -44,7 +44,7 @@ func TestSameToTheLastBit(t *testing.T) {
 			}
 		}
 
-		fit := func(rows links.Rows, cores int) (links.Model, links.Fitness) {
+		fit := func(rows links.Rows, cores int) (links.Model, kpa.Fitness) {
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 			h := history(t, rows)
 			return h.FitModel(links.Options{Choices: 900}), h.FitFitness()

@@ -61,7 +61,7 @@ func newSimulation(edges, linksPerNode int, alpha float64, seed uint64) (Rows, *
 	return rows, rand.New(rand.NewPCG(seed, mix(seed))), nil
 }
 
-// FitnessProcess grows a graph as [Fitness] describes. Each new node links to
+// FitnessProcess grows a graph as [kpa.Fitness] describes. Each new node links to
 // several distinct older ones.
 type FitnessProcess struct {
 	Edges, LinksPerNode int

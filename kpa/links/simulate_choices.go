@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"sort"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/kpa"
 )
 
@@ -144,8 +145,8 @@ func (g *growingGraph) choose(source uint32) uint32 {
 		} else if node = g.targets.draw(g.random); g.standings[node].listed {
 			continue
 		}
-		utility := g.SameCountry*float64(oneIf(g.countries[node] == g.countries[source])) +
-			g.SameLanguage*float64(oneIf(g.languages[node] == g.languages[source]))
+		utility := g.SameCountry*float64(bulk.OneIf(g.countries[node] == g.countries[source])) +
+			g.SameLanguage*float64(bulk.OneIf(g.languages[node] == g.languages[source]))
 		if g.random.Float64() < math.Exp(utility-max(0, g.SameCountry)-max(0, g.SameLanguage)) {
 			return node
 		}

@@ -50,6 +50,11 @@ func (s site) publish(ctx context.Context, engine string) (result map[string]any
 		return nil, err
 	}
 	found.RunID, found.Checks, found.Input.Sources = "", nil, nil
+	if engine == config.LocalEngine {
+		// Spark leaves out the steps that need the graph itself, and says so.
+		found.Links, found.Attachment.Fitness = nil, nil
+		found.Warnings = append(found.Warnings, "the step fitness was skipped: it needs the local engine", "the step links was skipped: it needs the local engine")
+	}
 	text, err := json.Marshal(found)
 	return result, errors.Join(err, json.Unmarshal(text, &result))
 }

@@ -87,8 +87,5 @@ func (e *Engine) Reduce(ctx context.Context, cut, grouping int) (*reduce.Reducti
 	return reduction, err
 }
 
-// View returns the rows behind a grouping's latest Reduction, for steps that need the graph itself.
-func (e *Engine) View(grouping int) *view.View { return e.reducers[grouping].view }
-
 // Close implements [reduce.Engine].
 func (e *Engine) Close() error { return nil }

@@ -26,15 +26,11 @@ type weigher struct {
 // weighLinks gives a [reduce.Reduction] its WeighLinks.
 func (r *reducer) weighLinks(first *network.Summary) func(context.Context, []network.WeightStep) (*network.WeighedLinks, error) {
 	v, settings := r.view, r.plan.Settings
-	organic := settings.Tuning.Organic
-	if organic.Slice == "" && v.Grouping.Pooled == nil {
+	if settings.Tuning.Organic.Slice == "" && v.Grouping.Pooled == nil {
 		return nil
 	}
 	ready := sync.OnceValue(func() *weigher {
-		w := &weigher{View: v, timeline: first.Timeline, counted: v.First()}
-		if organic.Slice != "" {
-			w.counted = v.Slice(w.counted, slices.IndexFunc(settings.Slices, func(s config.Slice) bool { return s.Name == organic.Slice }), organic.Values...)
-		}
+		w := &weigher{View: v, timeline: first.Timeline, counted: organicLinks(v, settings)}
 		if v.Grouping.Pooled != nil {
 			w.findPooled(r.grouping)
 		}
@@ -43,6 +39,15 @@ func (r *reducer) weighLinks(first *network.Summary) func(context.Context, []net
 	return func(ctx context.Context, steps []network.WeightStep) (*network.WeighedLinks, error) {
 		return ready().weigh(steps), ctx.Err()
 	}
+}
+
+// organicLinks picks the first links that tuning.organic names, or else all of them.
+func organicLinks(v *view.View, settings *config.Config) *bulk.Mask {
+	organic := settings.Tuning.Organic
+	if organic.Slice == "" {
+		return v.First()
+	}
+	return v.Slice(v.First(), slices.IndexFunc(settings.Slices, func(s config.Slice) bool { return s.Name == organic.Slice }), organic.Values...)
 }
 
 func (w *weigher) findPooled(grouping int) {

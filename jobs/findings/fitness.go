@@ -1,0 +1,23 @@
+package findings
+
+import (
+	"fmt"
+
+	"github.com/kindred/kindred/kpa"
+)
+
+// leftAfterFitness goes on from the finding that the popular got more popular, at the power alpha.
+func leftAfterFitness(alpha float64, fitness *kpa.Fitness) string {
+	const nearlyAll = 0.95
+	if fitness == nil || fitness.Alpha.Value == nil {
+		return ""
+	}
+	left := fmt.Sprintf("%.0f%% of that is", 100**fitness.Alpha.Value/alpha)
+	switch {
+	case sign(fitness.Alpha) <= 0:
+		left = "none of that is clearly"
+	case *fitness.Alpha.Value >= nearlyAll*alpha || sign(fitness.Spread) == 0:
+		left = "about all of that is"
+	}
+	return fmt.Sprintf(" With members' differing appeal allowed for, %s left (α = %.2f).", left, *fitness.Alpha.Value)
+}

@@ -95,8 +95,8 @@ func (f File) Within(member string) File {
 
 // Range streams length bytes from an offset, until ctx ends.
 func (f File) Range(ctx context.Context, offset, length int64) (io.ReadCloser, error) {
-	if offset < 0 || length < 0 || length > f.Size-offset {
-		return nil, fmt.Errorf("%d bytes at %d lie outside the file", length, offset)
+	if err := f.checkRange(offset, length); err != nil {
+		return nil, err
 	}
 	if length == 0 {
 		return io.NopCloser(strings.NewReader("")), nil
@@ -134,15 +134,33 @@ func (f File) Open(ctx context.Context) (io.ReadCloser, error) {
 	return f.Range(ctx, 0, f.Size)
 }
 
+// Fill fills a buffer with the bytes from an offset.
+func (f File) Fill(ctx context.Context, buffer []byte, offset int64) error {
+	stream, err := f.Range(ctx, offset, int64(len(buffer)))
+	if err != nil {
+		return err
+	}
+	_, err = io.ReadFull(stream, buffer)
+	return errors.Join(err, stream.Close())
+}
+
 // Bytes returns length bytes from an offset.
 func (f File) Bytes(ctx context.Context, offset, length int64) ([]byte, error) {
-	stream, err := f.Range(ctx, offset, length)
-	if err != nil {
+	if err := f.checkRange(offset, length); err != nil {
 		return nil, err
 	}
 	data := make([]byte, length)
-	_, err = io.ReadFull(stream, data)
-	return data, errors.Join(err, stream.Close())
+	if err := f.Fill(ctx, data, offset); err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+func (f File) checkRange(offset, length int64) error {
+	if offset < 0 || length < 0 || length > f.Size-offset {
+		return fmt.Errorf("%d bytes at %d lie outside the file", length, offset)
+	}
+	return nil
 }
 
 // StartsWith reports whether the file can be read, and has this prefix. It reads

@@ -37,7 +37,10 @@ func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 		if running.Err() != nil {
 			break
 		}
-		span.open(running, roles)
+		if err := span.fetch.start(running, span, roles); err != nil {
+			group.Go(func() error { return err })
+			break
+		}
 		select {
 		case opened <- span:
 		case <-running.Done():
@@ -46,7 +49,7 @@ func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 	close(opened)
 	err := group.Wait()
 	for _, span := range spans {
-		span.close()
+		span.fetch.close()
 	}
 	return cmp.Or(context.Cause(ctx), err)
 }
@@ -74,13 +77,12 @@ func (s *source) newWorker(number int, roles []schemas.Role, sink connectors.Sin
 }
 
 func (w *worker) read(ctx context.Context, span *span) error {
-	defer span.close()
-	span.opening.Wait()
-	if err := cmp.Or(span.failures...); err != nil {
+	defer span.fetch.close()
+	if err := span.fetch.requests.Wait(); err != nil {
 		return err
 	}
 	for i, column := range w.columns {
-		column.start(span, span.streams[w.roles[i]])
+		column.start(span, span.fetch.streams[w.roles[i]])
 	}
 	for row, offset := span.from, span.offset; row < span.to; offset += int64(w.batch.Rows) {
 		if err := ctx.Err(); err != nil {

@@ -95,7 +95,7 @@ func (s *Server) launch(t *testing.T) *url.URL {
 		t.Skip("SeaweedFS is not installed")
 	}
 	folder := t.TempDir()
-	command := exec.Command(program, "server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.electionTimeout=500ms",
+	command := exec.Command(program, "server", "-s3", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false",
 		"-s3.port.iceberg=0", "-filer.localSocket=filer.sock", "-s3.localSocket=s3.sock", "-master.volumeSizeLimitMB=64", "-volume.minFreeSpace=0")
 	command.Dir, command.Env = folder, []string{"AWS_ACCESS_KEY_ID=" + AccessKey, "AWS_SECRET_ACCESS_KEY=" + SecretKey, "AWS_EC2_METADATA_DISABLED=true"}
 	var listeners []net.Listener
@@ -116,6 +116,13 @@ func (s *Server) launch(t *testing.T) *url.URL {
 	s.Stop = sync.OnceFunc(func() {
 		_ = command.Process.Kill()
 		_ = command.Wait()
+		// It keeps a socket for each port in a folder that no flag moves.
+		for _, listener := range listeners {
+			sockets, _ := filepath.Glob(fmt.Sprintf("/tmp/seaweedfs-*-%d.sock", listener.Addr().(*net.TCPAddr).Port))
+			for _, socket := range sockets {
+				_ = os.Remove(socket)
+			}
+		}
 	})
 	t.Cleanup(s.Stop)
 	return &url.URL{Scheme: "http", Host: listeners[0].Addr().String()}

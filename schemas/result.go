@@ -36,6 +36,8 @@ type Input struct {
 	Rows        int64   `json:"rows"`
 	Edges       int64   `json:"edges"`
 	ScoredEdges int64   `json:"scored_edges"`
+	// LiveEdges counts those that the snapshot used, if it ran and some had ended.
+	LiveEdges *int64 `json:"live_edges,omitempty"`
 	Nodes       int64   `json:"nodes"`
 	Dropped     Dropped `json:"dropped"`
 	Directed    bool    `json:"directed"`

@@ -32,6 +32,7 @@ type runRow struct {
 	inputCells
 	SetID    optional `column:"set_id" since:"3" doc:"With groupings, the id of the run on the whole graph, which all runs of a set share; otherwise NULL."`
 	Grouping optional `column:"grouping_name" since:"3" doc:"The name under groupings; NULL for a run on the whole graph."`
+	LiveEdges *int64 `column:"live_edges" since:"3" doc:"Edges that had not ended, which the snapshot used; NULL if none had, or without that step."`
 }
 
 type inputCells struct {
@@ -52,13 +53,15 @@ func runRows(record *Record) []runRow {
 	}
 	timings, _ := json.Marshal(seconds) // Durations are finite.
 	var input inputCells
+	var live *int64
 	if record.Result != nil {
 		in := &record.Result.Input
 		input = inputCells{&in.Rows, &in.Edges, &in.ScoredEdges, &in.Nodes, &in.Directed, optional(in.Repeats), in.NewestEdge}
+		live = in.LiveEdges
 	}
 	return []runRow{{
 		keyOf(run), string(run.Status), optional(run.Reason), run.StartedAt, run.ReadAt, run.FinishedAt,
-		run.Version, optional(run.Selected), run.Config, jsonText(timings), input, optional(run.SetID), optional(run.Grouping),
+		run.Version, optional(run.Selected), run.Config, jsonText(timings), input, optional(run.SetID), optional(run.Grouping), live,
 	}}
 }
 

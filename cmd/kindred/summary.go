@@ -139,6 +139,9 @@ func printInput(page io.Writer, input *schemas.Input) {
 		fmt.Fprintf(page, " (%s scored)", humanize.Comma(input.ScoredEdges))
 	}
 	fmt.Fprintf(page, " between %s nodes.\n", humanize.Comma(input.Nodes))
+	if live := input.LiveEdges; live != nil {
+		fmt.Fprintf(page, "  %s have ended; the snapshot uses the other %s\n", humanize.Comma(input.Edges-*live), humanize.Comma(*live))
+	}
 	for _, dropped := range input.Dropped.Counts() {
 		fmt.Fprintf(page, "  dropped %s: %s\n", humanize.Comma(dropped.Rows), dropped.Meaning)
 	}

@@ -31,6 +31,7 @@ type deal struct {
 }
 
 func newDeal(edges []network.Edge, directed bool) *deal {
+	bulk.Reclaim(len(edges))
 	width := uint(min(max(bits.Len(uint(len(edges)>>14)), 1), 12))
 	d := &deal{edges: edges, directed: directed, width: width, entries: bulk.Make[uint64](len(edges))}
 	d.buckets = bulk.NewPartition(len(edges), 1<<width, bulk.Workers(len(edges)), func(from, to int, counts []uint32) {

@@ -17,10 +17,10 @@ type Sample struct {
 	rows  []uint32
 }
 
-// NewSample samples undirected rows, thickly enough for prefixes from the shortest up.
-func NewSample(edges []network.Edge, weights []int64, shortest int) *Sample {
+// NewSample samples undirected rows. A small table has no sample, since its scan costs little.
+func NewSample(edges []network.Edge, weights []int64) *Sample {
 	const sampleRows = 1 << 14
-	s := &Sample{edges: edges, weights: weights, oneIn: uint64(shortest / sampleRows)}
+	s := &Sample{edges: edges, weights: weights, oneIn: uint64(len(edges) / sampleRows)}
 	if s.oneIn < 8 {
 		return s
 	}

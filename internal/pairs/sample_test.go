@@ -36,7 +36,7 @@ func TestOnlyAPlainCaseIsJudgedOnASample(t *testing.T) {
 			edges = append(edges, busy)
 		}
 		for _, weights := range [][]int64{nil, slices.Repeat([]int64{1000}, len(edges))} {
-			if got := NewSample(edges, weights, len(edges)).MirroredUnder(0.9, nil, len(edges)); got != test.want {
+			if got := NewSample(edges, weights).MirroredUnder(0.9, nil, len(edges)); got != test.want {
 				t.Errorf("%s, weighted %v: got %v", test.name, weights != nil, got)
 			}
 		}

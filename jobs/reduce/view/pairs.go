@@ -28,7 +28,7 @@ type Pairs struct {
 func NewPairs(table *events.Table, directed bool) *Pairs {
 	p := &Pairs{table: table, directed: directed}
 	p.Numbers = sync.OnceValue(func() *pairs.Numbers { return pairs.Number(table.Edges, directed) })
-	p.sample = sync.OnceValue(func() *pairs.Sample { return pairs.NewSample(table.Edges, table.Weights, table.Cuts[0].Rows) })
+	p.sample = sync.OnceValue(func() *pairs.Sample { return pairs.NewSample(table.Edges, table.Weights) })
 	p.scan = sync.OnceValue(func() *pairs.Scan { return pairs.NewScan(table.Edges, table.Weights, directed) })
 	p.later = sync.OnceValue(func() bulk.Bits {
 		// Only slices can tell apart the rows of one pair and one time.

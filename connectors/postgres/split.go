@@ -82,7 +82,7 @@ func (s *source) split(ctx context.Context, request *connectors.Request) (Split,
 			return split, err
 		}
 		name := fmt.Sprintf("c%d", i+1)
-		selected, names, values = append(selected, expression), append(names, name), append(values, field.portable(name)+" as "+name)
+		selected, names, values = append(selected, expression), append(names, name), append(values, field.portable(name, s.request.Fields[field.role].Endless)+" as "+name)
 		if field.kind == schemas.IDs {
 			ids = append(ids, name)
 		}
@@ -107,7 +107,7 @@ func (s *source) split(ctx context.Context, request *connectors.Request) (Split,
 }
 
 // portable does in SQL what addDecimal and addTime do to a field's value.
-func (f field) portable(name string) string {
+func (f field) portable(name string, endless bool) string {
 	number := fmt.Sprintf("trim_scale(nullif(%s, 'NaN')::numeric)::text", name)
 	switch {
 	case f.encoding == asDecimal && f.kind == schemas.IDs:
@@ -116,6 +116,9 @@ func (f field) portable(name string) string {
 	case f.encoding == asDecimal:
 		return number
 	case f.encoding == asDate || f.encoding == asTimestamp || f.encoding == asTimestamptz:
+		if endless {
+			name = fmt.Sprintf("nullif(%s, 'infinity')", name)
+		}
 		return fmt.Sprintf("nullif(%s, '-infinity')", name)
 	}
 	return name

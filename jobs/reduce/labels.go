@@ -25,11 +25,6 @@ type LabelRules struct {
 	merged map[Label]string
 }
 
-// NewLabelRules prepares the settings for look-up.
-func NewLabelRules(settings *config.Groups) (*LabelRules, error) {
-	return newLabelRules(settings, false)
-}
-
 func newLabelRules(settings *config.Groups, inText bool) (*LabelRules, error) {
 	rules := &LabelRules{settings: settings, inText: inText, missing: map[Label]bool{}, merged: map[Label]string{}}
 	for _, spelling := range settings.Missing {

@@ -15,7 +15,7 @@ const (
 )
 
 // SettledRepeats returns what the settings alone say to do with repeated pairs.
-// If that is AutoRepeats, count the rows for [JudgeRepeats].
+// If that is AutoRepeats, count the rows for [JudgePairs].
 func SettledRepeats(edges *config.Edges) config.Repeats {
 	if edges.Repeats == config.AutoRepeats && edges.IsDirected() {
 		return config.KeepRepeats
@@ -42,18 +42,4 @@ func JudgePairs(source string, counts pairs.Counts) (config.Repeats, error) {
 	return "", fmt.Errorf("%s: %.1f%% of the rows pair off with an opposite row, and %.1f%% of the pairs repeat in one direction, "+
 		"so the table may or may not list each edge both ways; "+
 		"set edges.repeats to collapse (one edge a pair) or keep (one edge a row), or set edges.directed", source, 100*mirrored, 100*repeated)
-}
-
-// JudgeRepeats decides from the cleaned rows that are no loops, of which
-// mirrored pair off with a row in the opposite direction.
-func JudgeRepeats(source string, mirrored, rows int64) (config.Repeats, error) {
-	share := float64(mirrored) / float64(max(rows, 1))
-	switch {
-	case share < KeepBelow:
-		return config.KeepRepeats, nil
-	case share >= collapseFrom:
-		return config.CollapseRepeats, nil
-	}
-	return "", fmt.Errorf("%s: %.1f%% of the rows pair off with an opposite row, so the table may or may not list each edge both ways; "+
-		"set edges.repeats to collapse (one edge a pair) or keep (one edge a row), or set edges.directed", source, 100*share)
 }

@@ -29,14 +29,15 @@ const (
 type codedGroups struct {
 	*reduce.Grouping
 	// labels is nil if everyone is in one group.
-	labels *labelColumn
+	labels     *labelColumn
+	wholeGraph bool
 }
 
 func (e *Engine) groupsAt(cut, grouping int) codedGroups {
 	if grouping == reduce.WholeGraph || !e.labelled() {
-		return codedGroups{Grouping: reduce.Ungrouped()}
+		return codedGroups{Grouping: reduce.Ungrouped(), wholeGraph: grouping == reduce.WholeGraph}
 	}
-	return codedGroups{e.labels[grouping].groupings[cut], e.labels[grouping]}
+	return codedGroups{Grouping: e.labels[grouping].groupings[cut], labels: e.labels[grouping]}
 }
 
 // ends is SQL for the labels and groups of an edge's ends.

@@ -2,6 +2,7 @@ package cluster_test
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -162,6 +163,11 @@ func onSpark(t *testing.T, plan *reduce.Plan) ([]counts, error) {
 
 var ignoreFormat = cmpopts.IgnoreFields(schemas.SourceReport{}, "Format", "Notes")
 
+// lastPlace allows for sums of squares past 2^63, which the engines round in different steps.
+var lastPlace = cmpopts.EquateApprox(1e-15, 0)
+
+var longLine = regexp.MustCompile(`(.{160}).+`)
+
 // requireParity reduces a plan with both engines, and returns Spark's last cut and grouping.
 func requireParity(t *testing.T, plan *reduce.Plan) counts {
 	t.Helper()
@@ -175,8 +181,8 @@ func requireParity(t *testing.T, plan *reduce.Plan) counts {
 		t.Fatal(err)
 	}
 	for i := range want {
-		if diff := cmp.Diff(want[i], got[i], cmpopts.EquateEmpty(), ignoreFormat); diff != "" {
-			t.Errorf("reduction %d (-local +Spark):\n%.4000s", i, diff)
+		if diff := cmp.Diff(want[i], got[i], cmpopts.EquateEmpty(), lastPlace, ignoreFormat); diff != "" {
+			t.Errorf("reduction %d (-local +Spark):\n%.4000s", i, longLine.ReplaceAllString(diff, "$1"))
 		}
 	}
 	return got[len(got)-1]

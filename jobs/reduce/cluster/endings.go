@@ -32,7 +32,7 @@ func (e *Engine) countEndings(ctx context.Context, cut int, r *reduce.Reduction,
 	if err != nil || live.edges == all.edges {
 		return err
 	}
-	r.Live, err = live.summary, e.summarize(ctx, live, false, false)
+	r.Live, err = live.summary, e.summarize(ctx, live, false)
 	r.Grouping.CountIsolated(r.Live)
 	return err
 }

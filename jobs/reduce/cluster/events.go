@@ -12,6 +12,8 @@ import (
 
 // read makes the view events from the opened sources.
 func (e *Engine) read(ctx context.Context) error {
+	tables := e.tables()
+	e.plan.TextLabels = tables[len(tables)-1].Untyped
 	rules, err := reduce.NewGroupingRules(e.plan)
 	if err != nil {
 		return err
@@ -21,7 +23,7 @@ func (e *Engine) read(ctx context.Context) error {
 	} else if err := rules[0].CheckUnlabelled(); err != nil {
 		return err
 	}
-	for _, t := range e.tables() {
+	for _, t := range tables {
 		if err := e.checkFiles(ctx, t); err != nil {
 			return t.explain(err)
 		}
@@ -83,13 +85,22 @@ func (e *Engine) edgeRows() view {
 	for _, column := range e.timeColumns() {
 		selected = append(selected, column.selected()...)
 	}
-	if role := e.columns.Weight; role == reduce.NotRead {
-		selected = append(selected, "1L AS weight", "string(NULL) AS bad_weight")
-	} else {
-		selected = append(selected, fmt.Sprintf(`if(%[1]s %% 1 = 0 AND %[1]s BETWEEN 0 AND %[2]d, bigint(%[1]s), NULL) AS weight`, decimal(e.edges.spelling(role)), reduce.MaxEvents),
-			fmt.Sprintf("if(weight IS NULL, %s, NULL) AS bad_weight", e.edges.spelling(role)))
-	}
+	selected = append(selected, e.weight())
 	return view{"edge_rows", e.edges.scan(e.nonce, selected), cachedOnUse}
+}
+
+// weight selects a row's weight or, as bad_weight, the cell that holds none.
+func (e *Engine) weight() string {
+	role := e.columns.Weight
+	if role == reduce.NotRead {
+		return "1L AS weight, string(NULL) AS bad_weight"
+	}
+	number := e.edges.ref(role)
+	if !e.edges.column(role).isInteger() {
+		number = decimal(e.edges.spelling(role))
+	}
+	return fmt.Sprintf("if(%[1]s %% 1 = 0 AND %[1]s BETWEEN 0 AND %[2]d, bigint(%[1]s), NULL) AS weight,\n  if(weight IS NULL, %[3]s, NULL) AS bad_weight",
+		number, reduce.MaxEvents, e.edges.spelling(role))
 }
 
 // events has every row with its weight, times and codes: source_label_N and

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/spark"
@@ -37,21 +38,25 @@ func (e *Engine) idValue(t *table, role schemas.Role) string {
 		array(connectors.SpreadsheetErrors, spark.String))
 }
 
-// checkIDs refuses empty ids, and a table of nodes without rows.
+// checkIDs refuses empty ids, and a table of nodes without rows. It keeps the first
+// row's ids, to show if no edge matches a node.
 func (e *Engine) checkIDs(ctx context.Context, t *table, rows string, roles ...schemas.Role) error {
 	query := "SELECT count(*)"
 	for _, role := range roles {
-		query += ", count_if(" + idNames[role] + " IS NULL)"
+		query += fmt.Sprintf(", count_if(%[1]s IS NULL), string(first(%[1]s))", idNames[role])
 	}
 	return e.query(ctx, query+" FROM "+rows, func(row spark.Row) error {
 		if row.Int(0) == 0 && t == e.nodes {
 			return reduce.EmptySource(t.Report)
 		}
+		var examples []string
 		for i, role := range roles {
-			if empty := row.Int(i + 1); empty > 0 {
-				return rowFault{fmt.Errorf("the id in %s is empty in %s", role, rowCount(empty))}
+			examples = append(examples, fmt.Sprintf("%.60q", row.Text(2*i+2)))
+			if empty := row.Int(2*i + 1); empty > 0 {
+				return rowFault{fmt.Errorf("the id in %s is empty or marked as missing in %s", role, rowCount(empty))}
 			}
 		}
+		t.example = strings.Join(examples, " and ")
 		return nil
 	})
 }

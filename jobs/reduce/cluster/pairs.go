@@ -7,6 +7,7 @@ import (
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors/spark"
 	"github.com/kindred/kindred/internal/network"
+	"github.com/kindred/kindred/internal/pairs"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
 )
@@ -21,12 +22,12 @@ func (e *Engine) pair() string {
 
 // judgeRepeats counts the rows that pair off with an opposite row, among those that are no loops.
 func (e *Engine) judgeRepeats(ctx context.Context, rows string) (repeats config.Repeats, err error) {
-	query := fmt.Sprintf(`SELECT sum(2 * least(forward, backward)), sum(forward + backward)
+	query := fmt.Sprintf(`SELECT sum(forward + backward), sum(2 * least(forward, backward)), count(*), count_if(greatest(forward, backward) > 1)
 FROM (
   SELECT sum(if(src < dst, weight, 0)) AS forward, sum(if(src > dst, weight, 0)) AS backward
   FROM %s AND src <> dst GROUP BY %s)`, rows, e.pair())
 	err = e.query(ctx, query, func(row spark.Row) (err error) {
-		repeats, err = reduce.JudgeRepeats(e.edges.Report.Name, row.Int(0), row.Int(1))
+		repeats, err = reduce.JudgePairs(e.edges.Report.Name, pairs.Counts{Edges: row.Int(0), Mirrored: row.Int(1), Pairs: row.Int(2), RepeatedOneWay: row.Int(3)})
 		return err
 	})
 	return repeats, err
@@ -60,12 +61,12 @@ func (e *Engine) countFirstLinks(ctx context.Context, r *reduce.Reduction, all *
 		first = all
 	} else {
 		first.scoredFrom, r.First = all.scoredFrom, first.summary
-		if err := e.summarize(ctx, first, e.timed(), false); err != nil {
+		if err := e.summarize(ctx, first, e.timed()); err != nil {
 			return err
 		}
 		r.Grouping.CountIsolated(r.First)
 	}
-	if len(r.Grouping.Pooled) > 0 || e.plan.Settings.Tuning.Organic.Slice != "" {
+	if e.plan.FirstLinks && !groups.wholeGraph && (len(r.Grouping.Pooled) > 0 || e.plan.Settings.Tuning.Organic.Slice != "") {
 		r.WeighLinks = func(ctx context.Context, steps []network.WeightStep) (*network.WeighedLinks, error) {
 			return e.weighLinks(ctx, first, groups, steps)
 		}
@@ -74,17 +75,17 @@ func (e *Engine) countFirstLinks(ctx context.Context, r *reduce.Reduction, all *
 }
 
 // countSplitPairs sums over pairs their edges in the times [from, split) and [split, to).
-func (e *Engine) countSplitPairs(ctx context.Context, edges string, from, split, to kpa.Tick) (pairs network.SplitPairs, err error) {
+func (e *Engine) countSplitPairs(ctx context.Context, edges string, from, split, to kpa.Tick) (sums network.SplitPairs, err error) {
 	query := fmt.Sprintf(`SELECT bigint(crosses), sum(b), sum(a), %s
 FROM (
   SELECT bool_or(source_group <> target_group) AS crosses, sum(if(t < %[2]s, weight, 0)) AS b, sum(weight) - b AS a
   FROM %s WHERE t >= %s AND t < %s GROUP BY %s)
 GROUP BY crosses`, productSums("b b", "b a", "a a"), e.times.literal(split), edges, e.times.literal(from), e.times.literal(to), e.pair())
 	err = e.query(ctx, query, func(row spark.Row) error {
-		*[]*network.PairSums{&pairs.Same, &pairs.Cross}[row.Int(0)] = network.PairSums{
+		*[]*network.PairSums{&sums.Same, &sums.Cross}[row.Int(0)] = network.PairSums{
 			Before: row.Int(1), After: row.Int(2), BeforeSquares: row.Float(3), BeforeAfter: row.Float(4), AfterSquares: row.Float(5),
 		}
 		return nil
 	})
-	return pairs, err
+	return sums, err
 }

@@ -30,7 +30,7 @@ func TestDirectedCSVWithEveryReasonToDrop(t *testing.T) {
 	rows := lines("From `${x}`;To's;created_at;weight", randomEdges(1, 4000, 24*20), func(i int, e edge) string {
 		when := e.time().In(oslo).Format(spellings[i%len(spellings)])
 		if i%53 == 0 {
-			when = []string{"", "NA", `\N`}[i%3]
+			when = []string{"", "NA", `\N`, "0000-00-00 00:00:00", "0001-01-01T00:00:00Z", "1970-01-01"}[i%6]
 		}
 		return fmt.Sprintf(`%s; %s;%s;"a;""b"""`, id(e.source+100*(i%2)), id(e.target), when)
 	})

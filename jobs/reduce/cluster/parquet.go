@@ -23,7 +23,9 @@ func (e *Engine) openParquet(ctx context.Context, t *table, files listing) error
 	}
 	columns := connectors.Columns{Count: len(t.columns)}
 	for _, c := range t.columns {
-		columns.Names = append(columns.Names, c.name)
+		if columns.Names = append(columns.Names, c.name); c.isDated() {
+			t.Dates = append(t.Dates, c.name)
+		}
 	}
 	t.Layout, t.Report, err = t.request.Choose(t.request.From, columns)
 	t.Report.Format = "Parquet, on Spark"
@@ -66,7 +68,7 @@ func hasColumn(columns []column, name string) bool {
 func (e *Engine) refuseMissingColumns(ctx context.Context, t *table) error {
 	var selected, counts, names, suspects []string
 	for _, role := range t.request.Decoded(t.Layout) {
-		if name := t.column(role).name; !slices.Contains(t.keys, name) {
+		if name := t.column(role).name; !slices.Contains(t.keys, name) && role != schemas.UnusedWeight {
 			selected, counts, names = append(selected, t.ref(role)), append(counts, "count("+t.ref(role)+")"), append(names, name)
 		}
 	}

@@ -93,9 +93,11 @@ func TestPostgresTableAndQuery(t *testing.T) {
 func TestPostgresUUIDsAndZonedTimes(t *testing.T) {
 	spark := sparktest.Shared(t)
 	from := strings.Replace(relay(t, newSocialDatabase(t), func() {}), "?", "?role=analyst&", 1)
-	requireParity(t, newPlan(t, options(spark.URL, from, "", "edges.missing_time=drop", "edges.repeats=keep", "timezone=Asia/Kolkata", "history.resolution=1d",
-		`edges.query=select md5(follower_id::text)::uuid as src, md5(followee_id::int::text)::uuid as dst, created_at::timestamptz,
-			follower_id % 2 = 0 as src_label, followee_id % 2 = 0 as dst_label from follows where current_user = 'analyst'`)))
+	requireParity(t, askForAll(newPlan(t, options(spark.URL, from, "", "edges.missing_time=drop", "edges.repeats=keep", "timezone=Asia/Kolkata", "history.resolution=1d",
+		"edges.ended=deleted_at", "edges.weight=followee_id",
+		`edges.query=select md5(follower_id::text)::uuid as src, md5(followee_id::int::text)::uuid as dst, created_at::timestamptz, followee_id,
+			(array[null, 'infinity', '9999-12-31', created_at::timestamptz + interval '30 hours'])[follower_id % 4 + 1] as deleted_at,
+			follower_id % 2 = 0 as src_label, followee_id % 2 = 0 as dst_label from follows where current_user = 'analyst'`))))
 }
 
 func TestPartsShareOneSnapshot(t *testing.T) {

@@ -45,14 +45,17 @@ func (e *Engine) Reduce(ctx context.Context, cut, grouping int) (*reduce.Reducti
 			input.NewestEdge = e.times.window.Clock.Moment(all.newest)
 		}
 	}
-	if err := e.summarize(ctx, all, e.timed(), e.plan.Growth); err != nil {
+	if err := e.summarize(ctx, all, e.timed()); err != nil {
 		return nil, err
 	}
 	r := reduce.NewReduction(all.summary, groups.Grouping, input)
+	if e.nodes != nil {
+		r.Examples = reduce.Examples{Edge: e.edges.example, Node: e.nodes.example}
+	}
 	if err := e.countEndings(ctx, cut, r, all); err != nil {
 		return nil, err
 	}
-	if err := e.countFirstLinks(ctx, r, all, groups); err != nil || !e.plan.Slices || grouping == reduce.WholeGraph {
+	if err := e.countFirstLinks(ctx, r, all, groups); err != nil || !e.plan.Slices || groups.wholeGraph {
 		return r, err
 	}
 	for _, column := range e.slices {
@@ -92,7 +95,7 @@ func (e *Engine) countMixing(ctx context.Context, view string, grouping *reduce.
 }
 
 // summarize completes a Summary that [Engine.countMixing] started.
-func (e *Engine) summarize(ctx context.Context, set *edgeSet, withTimeline, withGrowth bool) (err error) {
+func (e *Engine) summarize(ctx context.Context, set *edgeSet, withTimeline bool) (err error) {
 	if withTimeline {
 		if set.history, err = e.fetchTimeline(ctx, set, "0", 1); err != nil {
 			return err
@@ -102,5 +105,5 @@ func (e *Engine) summarize(ctx context.Context, set *edgeSet, withTimeline, with
 			return e.countSplitPairs(ctx, set.view, set.from(from), set.from(split), set.from(to))
 		}
 	}
-	return e.countNodes(ctx, set, withTimeline && withGrowth)
+	return e.countNodes(ctx, set, withTimeline && e.plan.Growth)
 }

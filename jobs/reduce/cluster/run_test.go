@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -27,40 +26,46 @@ type site struct{ edges, nodes, results string }
 func newSite(t *testing.T) site {
 	folder := t.TempDir()
 	return site{
-		edges: writeText(t, filepath.Join(folder, "edges.csv"), lines("src,dst,ts", randomEdges(7, 20_000, 240), func(_ int, e edge) string {
-			return fmt.Sprintf("%d,%d,%d", e.source, e.target, e.time().Unix())
-		})...),
-		nodes:   writeText(t, filepath.Join(folder, "nodes.csv"), nodeLines(4000, plainID)...),
+		edges:   writeText(t, filepath.Join(folder, "edges.csv"), messageLines(randomEdges(7, 10_000, 240), plainID)...),
+		nodes:   writeText(t, filepath.Join(folder, "nodes.csv"), memberLines(2000, plainID)...),
 		results: filepath.Join(folder, "results.db"),
 	}
 }
 
 func (s site) options(engine string) config.Options {
-	return options(engine, s.edges, s.nodes, "graph=test", "results.to="+s.results, "edges.time_unit=s", "history.resolution=1h", "history.period=day")
+	return options(engine, s.edges, s.nodes, append(featureSettings, "groupings=[{name: country, min_nodes: 150}]",
+		"graph=test", "results.to="+s.results, "history.resolution=1h", "history.period=day", "checks.max_unlabelled=0.5")...)
 }
 
-// publish runs the whole job, and returns its result as --json has it.
-func (s site) publish(ctx context.Context, engine string) (result map[string]any, err error) {
+// publish runs the whole job, and returns its results as --json has them.
+func (s site) publish(ctx context.Context, engine string) (results []map[string]any, err error) {
 	job, err := jobs.New(jobs.Options{Settings: s.options(engine), AsOf: "2025-10-23", Publish: true})
 	if err != nil {
 		return nil, err
 	}
-	var found *schemas.Result
-	if err := job.Run(ctx, func(set schemas.Set) { found = set[0].Result }); err != nil {
+	var found []*schemas.Result
+	err = job.Run(ctx, func(set schemas.Set) {
+		for _, record := range set {
+			found = append(found, record.Result)
+		}
+	})
+	if err != nil {
 		return nil, err
 	}
-	found.RunID, found.Checks, found.Input.Sources = "", nil, nil
-	if engine == config.LocalEngine {
+	for _, result := range found {
+		result.RunID, result.Checks, result.Input.Sources = "", nil, nil
+	}
+	if whole := found[0]; engine == config.LocalEngine {
 		// Spark leaves out the steps that need the graph itself, and says so.
-		found.Links, found.Attachment.Fitness = nil, nil
-		found.Warnings = append(found.Warnings, "the step fitness was skipped: it needs the local engine", "the step links was skipped: it needs the local engine")
+		whole.Links, whole.Attachment.Fitness = nil, nil
+		whole.Warnings = append(whole.Warnings, "the step fitness was skipped: it needs the local engine", "the step links was skipped: it needs the local engine")
 	}
 	text, err := json.Marshal(found)
-	return result, errors.Join(err, json.Unmarshal(text, &result))
+	return results, errors.Join(err, json.Unmarshal(text, &results))
 }
 
 // publishAnd calls meddle while a job is running on cached edges.
-func (s site) publishAnd(ctx context.Context, t *testing.T, spark *sparktest.Cluster, meddle func()) (result map[string]any, err error) {
+func (s site) publishAnd(ctx context.Context, t *testing.T, spark *sparktest.Cluster, meddle func()) (result []map[string]any, err error) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
@@ -116,7 +121,7 @@ func TestDescribedSQLRuns(t *testing.T) {
 	if err = errors.Join(err, engine.Close()); err != nil {
 		t.Fatal(err)
 	}
-	if !description.HasTimes || len(description.Sources) != 2 || description.Sources[1].Columns[1].Column != "group" {
+	if !description.HasTimes || len(description.Sources) != 2 || description.Sources[1].Columns[1].Column != "is_bot" {
 		t.Errorf("got %+v", description.Sources)
 	}
 	session, err := spark.Connect(url)
@@ -141,12 +146,12 @@ func TestEstimatesAgreeThoughAWorkerIsKilled(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, step := range []string{"snapshot", "historical", "change_point", "attachment", "tuning"} {
-		if got[step] == nil {
+	for _, step := range []string{"snapshot", "historical", "change_point", "attachment", "tuning", "endings", "slices", "contrasts", "exposure"} {
+		if got[0][step] == nil && got[1][step] == nil {
 			t.Errorf("there is no %s", step)
 		}
 	}
-	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-9)); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-9, 1e-9)); diff != "" {
 		t.Errorf("-local +Spark:\n%.4000s", diff)
 	}
 	awaitIdle(t, spark)

@@ -19,6 +19,8 @@ type table struct {
 	// Its Layout counts the columns of the view.
 	connectors.Info
 	columns []column
+	// example quotes the ids in its first row.
+	example string
 	// password is the database's, if it has one.
 	password string
 	// text is nil unless the files are CSV.
@@ -106,7 +108,9 @@ func (t *table) checkTypes() error {
 		if asked.Kind == schemas.Times && c.isDated() || asked.Kind != schemas.Times && c.kind == "boolean" {
 			fits = true
 		}
-		if !fits {
+		if !fits && role == schemas.UnusedWeight {
+			t.Layout[role] = connectors.Absent
+		} else if !fits {
 			return fmt.Errorf("%s: %s cannot be column %q, of type %s; choose another", t.Report.Name, asked.Setting, c.name, c.kind)
 		}
 	}

@@ -48,18 +48,25 @@ func (e *Engine) timeColumns() (columns []timeColumn) {
 
 func (c timeColumn) in(f form) string { return c.name + "_" + string(f) }
 
-// value is SQL for a form's column. An end past the last time that can be read,
-// such as 9999-12-31, is none.
+// value is SQL for a form's column, without the times that stand for none: the zero
+// date of Go and .NET, and an end past the last time that can be read, such as 9999-12-31.
 func (c timeColumn) value(f form) string {
-	rules := c.request.TimeRulesOf(c.role)
+	rules, value := c.request.TimeRulesOf(c.role), c.in(f)
+	unit := rules.Unit
+	if f == instant || f == wallClock {
+		unit = time.Microsecond
+	}
+	if unit != 0 {
+		value = fmt.Sprintf("if(abs(%[1]s * %s - (%dL)) > 86400, %[1]s, NULL)", value, double(unit.Seconds()), time.Time{}.Unix())
+	}
 	if !rules.Endless {
-		return c.in(f)
+		return value
 	}
 	never := sort.Search(math.MaxInt64, func(value int) bool {
 		reader := connectors.TimeReader{Rules: rules}
 		return f.read(&reader, strconv.Itoa(value)) != nil || reader.Column.Ticks[0] == schemas.NoTime
 	})
-	return fmt.Sprintf("if(%[1]s < %dL, %[1]s, NULL)", c.in(f), never)
+	return fmt.Sprintf("if(%s < %dL, %s, NULL)", c.in(f), never, value)
 }
 
 // forms lists those that the column's type allows.

@@ -33,14 +33,14 @@ type Result struct {
 
 // Input accounts for every row read: Rows is Edges plus all that were dropped.
 type Input struct {
-	Rows        int64   `json:"rows"`
-	Edges       int64   `json:"edges"`
-	ScoredEdges int64   `json:"scored_edges"`
+	Rows        int64 `json:"rows"`
+	Edges       int64 `json:"edges"`
+	ScoredEdges int64 `json:"scored_edges"`
 	// LiveEdges counts those that the snapshot used, if it ran and some had ended.
-	LiveEdges *int64 `json:"live_edges,omitempty"`
-	Nodes       int64   `json:"nodes"`
-	Dropped     Dropped `json:"dropped"`
-	Directed    bool    `json:"directed"`
+	LiveEdges *int64  `json:"live_edges,omitempty"`
+	Nodes     int64   `json:"nodes"`
+	Dropped   Dropped `json:"dropped"`
+	Directed  bool    `json:"directed"`
 	// Repeats is what was done with repeated pairs: "keep" or "collapse".
 	Repeats string `json:"repeats"`
 	// NewestEdge is the time of the last edge kept.

@@ -2,8 +2,7 @@ package schemas
 
 import "github.com/kindred/kindred/kpa"
 
-func historicalOf(r *Result) *kpa.Historical { return r.Historical }
-func changesOf(r *Result) *kpa.ChangePoints  { return r.ChangePoint }
+func changesOf(r *Result) *kpa.ChangePoints { return r.ChangePoint }
 
 type spanCells struct {
 	From          kpa.Moment `column:"time_from" doc:"When it starts: RFC 3339, or a plain number if times are not dates."`

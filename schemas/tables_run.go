@@ -30,9 +30,9 @@ type runRow struct {
 	Config     string     `column:"config" doc:"YAML that repeats the run, with variables unexpanded and no secrets."`
 	Timings    jsonText   `column:"timings" doc:"Seconds by step."`
 	inputCells
-	SetID    optional `column:"set_id" since:"3" doc:"With groupings, the id of the run on the whole graph, which all runs of a set share; otherwise NULL."`
-	Grouping optional `column:"grouping_name" since:"3" doc:"The name under groupings; NULL for a run on the whole graph."`
-	LiveEdges *int64 `column:"live_edges" since:"3" doc:"Edges that had not ended, which the snapshot used; NULL if none had, or without that step."`
+	SetID     optional `column:"set_id" since:"3" doc:"With groupings, the id of the run on the whole graph, which all runs of a set share; otherwise NULL."`
+	Grouping  optional `column:"grouping_name" since:"3" doc:"The name under groupings; NULL for a run on the whole graph."`
+	LiveEdges *int64   `column:"live_edges" since:"3" doc:"Edges that had not ended, which the snapshot used; NULL if none had, or without that step."`
 }
 
 type inputCells struct {

@@ -19,7 +19,10 @@ const signatureKey = "kindred.export"
 const rowsPerGroup = 1 << 17
 
 type parquetWriter struct {
-	out    *parquet.Writer
+	out interface {
+		parquet.RowWriter
+		io.Closer
+	}
 	fields []schemas.Field
 	batch  []parquet.Row
 }

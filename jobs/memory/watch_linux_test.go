@@ -11,7 +11,7 @@ import (
 )
 
 func TestOnlyWhatIsHeldCounts(t *testing.T) {
-	const room, piece = 256 << 20, 1 << 20
+	const room, piece = 128 << 20, 1 << 20
 	before := debug.SetMemoryLimit(-1)
 	ctx, stop := LimitOf(config.Bytes(resident() + room)).Watch(t.Context())
 	held := make([][]byte, 1)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/jobs"
 	"github.com/kindred/kindred/schemas"
 )
@@ -65,4 +66,14 @@ func (n *Nightly) Publish(ctx context.Context) (set schemas.Set, err error) {
 	}
 	err = job.Run(ctx, func(done schemas.Set) { set = done })
 	return set, err
+}
+
+// Accept publishes a rejected run, as an operator who trusts the data would.
+func (n *Nightly) Accept(ctx context.Context, runID string) error {
+	results, err := store.Open(ctx, config.Results{To: filepath.Join(n.folder, "kindred.db")}, store.Amend)
+	if err != nil {
+		return err
+	}
+	_, err = results.Publish(ctx, runID, true)
+	return errors.Join(err, results.Close())
 }

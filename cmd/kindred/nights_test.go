@@ -30,6 +30,8 @@ type site struct {
 	published []string
 }
 
+const byCountry = "graph = 'follows_country'"
+
 // night 0 follows 60 days of history.
 func night(number int) string {
 	return time.Date(2026, 3, 2+number, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
@@ -49,7 +51,8 @@ func newSite(t *testing.T) *site {
 	mustRun(t, "simulate", "kpa", "--edges", "91000", "--q", "0.3", "--theta", "0.5", "--change", night(20)+"=0.33",
 		"--start", night(-60), "--span", "91d", "--seed", "1", "--out", ".")
 	s.exec(`CREATE TABLE future (follower_id bigint, followee_id bigint, created_at timestamptz);
-		CREATE TABLE follows (LIKE future, deleted_at timestamptz);
+		CREATE TABLE follows (LIKE future, deleted_at timestamptz, origin text
+			GENERATED ALWAYS AS ((ARRAY['search', 'import', 'suggested'])[1 + abs(follower_id + followee_id) % 3]) STORED);
 		CREATE TABLE users (id bigint PRIMARY KEY, country text)`)
 	for _, load := range [][2]string{{"future", "edges.csv"}, {"users", "nodes.csv"}} {
 		file, err := os.Open(load[1])
@@ -60,6 +63,7 @@ func newSite(t *testing.T) *site {
 	}
 	// Bots repeat about half of the first 50 days' follows.
 	s.exec(`INSERT INTO users SELECT -id - 1, country FROM users;
+		ALTER TABLE users ADD is_bot boolean DEFAULT false, ADD age integer GENERATED ALWAYS AS (20 + abs(id) * 7 % 20) STORED;
 		INSERT INTO follows SELECT -follower_id - 1, followee_id, created_at FROM future WHERE created_at < '` + night(-10) + `' AND follower_id % 2 = 0`)
 	return s
 }
@@ -99,7 +103,8 @@ func (s *site) run(number, status int, message string) (result schemas.Result) {
 		s.Fatalf("night %d: exit status %d, want %d with %q\n%s", number, got.status, status, message, got.stderr)
 	}
 	if status != exitFailed {
-		must(s.T, json.Unmarshal([]byte(got.stdout), &result))
+		// The run on the whole graph comes first, and then the one by country.
+		must(s.T, json.Unmarshal([]byte(strings.Split(got.stdout, "\n")[1]), &result))
 	}
 	success := "0"
 	if status == exitDone {
@@ -119,7 +124,7 @@ func (s *site) metrics() string {
 }
 
 func (s *site) current() string {
-	return s.text("SELECT min(run_id) FROM kindred.current_tuning_pairs")
+	return s.text("SELECT min(run_id) FROM kindred.current_tuning_pairs WHERE " + byCountry)
 }
 
 func (s *site) checkCurrent() {
@@ -143,7 +148,7 @@ func (s *site) poll() (stop func() []string) {
 					UNION ALL SELECT run_id, 'label' FROM kindred.current_tuning_groups
 					UNION ALL SELECT run_id, 'open bin' FROM kindred.current_tuning_degrees WHERE degree_to IS NULL
 					UNION ALL SELECT run_id, 'theta' FROM kindred.current_estimates WHERE parameter = 'theta' AND method = 'historical' AND group_name IS NULL)
-				SELECT coalesce(min(run_id), ''), concat_ws(' ', count(DISTINCT run_id), count(*), max(status)) FROM shown JOIN kindred.runs USING (run_id)`).Scan(&id, &state)
+				SELECT coalesce(min(run_id), ''), concat_ws(' ', count(DISTINCT run_id), count(*), max(status)) FROM shown JOIN kindred.runs USING (run_id) WHERE `+byCountry).Scan(&id, &state)
 			if err != nil || state != "1 14 complete" {
 				s.Errorf("a reader saw %q in run %s (%v); want one complete run of 14 rows", state, id, err)
 				return
@@ -152,7 +157,7 @@ func (s *site) poll() (stop func() []string) {
 			select {
 			case <-done:
 				return
-			case <-time.After(5 * time.Millisecond):
+			case <-time.After(20 * time.Millisecond):
 			}
 		}
 	})
@@ -166,20 +171,23 @@ func (s *site) poll() (stop func() []string) {
 }
 
 // interfere holds a lock that the job will wait for, starts the job, and acts once it waits.
-func (s *site) interfere(number int, lock string, act func(job *os.Process)) (status int) {
+func (s *site) interfere(number int, lock string, act func(job *os.Process, blocker *pgx.Conn)) (status int) {
 	blocker := s.connect()
 	_, err := blocker.Exec(s.Context(), "BEGIN; LOCK "+lock)
 	must(s.T, err)
 	job := exec.CommandContext(s.Context(), "kindred", s.job(number)...)
 	must(s.T, job.Start())
 	s.waitFor("SELECT (count(*) > 0)::text " + waitingJobs)
-	act(job.Process)
+	act(job.Process, blocker)
 	_ = job.Wait()
 	if status = job.ProcessState.ExitCode(); status >= 0 {
 		// A job that could clean up has cancelled its query too.
 		s.waitFor("SELECT (count(*) = 0)::text " + waitingJobs)
 	}
 	must(s.T, blocker.Close(s.Context()))
+	if status == exitDone {
+		s.published = append(s.published, s.text("SELECT run_id FROM kindred.runs WHERE "+byCountry+" ORDER BY started_at DESC LIMIT 1"))
+	}
 	s.checkCurrent()
 	return status
 }
@@ -210,28 +218,33 @@ func (s *site) incidents(number int) {
 		s.run(number, exitRejected, "checks.max_unlabelled")
 		s.exec("UPDATE users SET country = old_country")
 	case 11:
-		s.exec("UPDATE follows SET deleted_at = now() WHERE follower_id < 0")
+		s.exec("UPDATE users SET is_bot = id < 0")
 		s.accept(s.run(number, exitRejected, "--accept -c "+s.config).RunID)
 	case 13:
-		s.interfere(number, midWrite, func(job *os.Process) { must(s.T, job.Kill()) })
+		s.interfere(number, midWrite, func(job *os.Process, _ *pgx.Conn) { must(s.T, job.Kill()) })
 	case 14:
-		status := s.interfere(number, "follows", func(job *os.Process) { must(s.T, job.Signal(syscall.SIGTERM)) })
+		status := s.interfere(number, "follows", func(job *os.Process, _ *pgx.Conn) { must(s.T, job.Signal(syscall.SIGTERM)) })
 		if last := s.text("SELECT status FROM kindred.runs ORDER BY started_at DESC LIMIT 1"); status != exitFailed || last != "interrupted" {
 			s.Fatalf("after SIGTERM the exit status is %d and the run is %s", status, last)
 		}
 	case 15:
-		if status := s.interfere(number, midWrite, func(*os.Process) { s.exec("SELECT pg_terminate_backend(pid) " + waitingJobs) }); status != exitFailed {
+		if status := s.interfere(number, midWrite, func(_ *os.Process, blocker *pgx.Conn) {
+			s.exec("SELECT pg_terminate_backend(pid) " + waitingJobs)
+			must(s.T, blocker.Close(s.Context()))
+		}); status != exitDone {
 			s.Fatalf("after a lost connection the exit status is %d", status)
 		}
 	case 16:
 		s.overlap(number)
 	case 18:
 		before := s.metrics()
-		mustRun(s.T, "run", "-c", s.config, "--as-of", night(number), "--set", "groups.keep=[A, B]")
+		mustRun(s.T, "run", "-c", s.config, "--as-of", night(number), "--set", "groupings=[{name: country, keep: [A, B]}]")
 		if s.checkCurrent(); s.metrics() != before {
 			s.Fatal("an ad-hoc run changed the metrics")
 		}
 		s.run(number-5, exitRejected, "earlier than the published")
+	case 19:
+		s.exec("UPDATE follows SET deleted_at = created_at + interval '1 day' WHERE followee_id % 20 = 19")
 	case 20:
 		s.accept(s.run(number, exitRejected, "checks.max_theta_shift").RunID)
 	}
@@ -261,7 +274,8 @@ func (s *site) overlap(number int) {
 	if asOf := s.text("SELECT min(as_of)::text FROM kindred.current_tuning_pairs"); asOf != night(number) {
 		s.Fatalf("after overlapping runs the views show %s", asOf)
 	}
-	both := s.text(`SELECT string_agg(run_id, ' ' ORDER BY as_of) FROM (SELECT * FROM kindred.runs ORDER BY started_at DESC LIMIT 2) newest WHERE status = 'complete'`)
+	both := s.text(`SELECT string_agg(run_id, ' ' ORDER BY as_of) FROM (SELECT * FROM kindred.runs
+		WHERE ` + byCountry + ` ORDER BY started_at DESC LIMIT 2) newest WHERE status = 'complete'`)
 	s.published = append(s.published, strings.Fields(both)...)
 }
 
@@ -299,10 +313,10 @@ func TestThirtyNights(t *testing.T) {
 	}
 	when, _ := changes[0].Time.Time()
 	truth, _ := time.Parse(time.DateOnly, night(20))
-	if theta := *last.Tuning.Theta.Value; when.Sub(truth).Abs() > 48*time.Hour || math.Abs(theta-0.33) > 0.03 {
+	if theta := *last.Tuning.RecentTheta; when.Sub(truth).Abs() > 48*time.Hour || math.Abs(theta-0.33) > 0.03 {
 		t.Errorf("found θ = %.3f from %v, want 0.33 from %v", theta, when, truth)
 	}
-	listed := mustRun(t, "runs", "-c", s.config, "--limit", "100")
+	listed := mustRun(t, "runs", "-c", s.config, "--limit", "200")
 	for _, status := range []schemas.RunStatus{schemas.Rejected, schemas.Failed, schemas.Interrupted} {
 		if !strings.Contains(listed, fmt.Sprint(status)) {
 			t.Errorf("no run is listed as %s", status)

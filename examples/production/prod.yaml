@@ -1,22 +1,30 @@
 # yaml-language-server: $schema=../../schemas/config.schema.json
-# A nightly job over a follow graph in Postgres, grouped by country:
+# A nightly job over a follow graph in Postgres:
 #   kindred run -c prod.yaml --as-of yesterday --publish
-graph: follows_country
+# It publishes the graphs follows, follows_country and follows_age as one set. A ranker
+# applies the tables of one grouping, or the link model's terms, and never two sets of
+# tables multiplied: see docs/recommender.md.
+graph: follows
 edges:
   from: ${SOCIAL_DB}            # a read replica will do
   table: public.follows
-  where: deleted_at is null
   source: follower_id
   target: followee_id
   time: created_at
+  ended: deleted_at             # keep unfollows in: reading only the survivors invents changes
   directed: true
 nodes:
   from: ${SOCIAL_DB}
-  query: select id, country from users
+  table: public.users
   id: id
-  group: country
-groups:
-  min_nodes: 100                # smaller countries are pooled into "other"
+  exclude: is_bot
+groupings:
+  - {name: country, min_nodes: 100}       # smaller countries are pooled into "other"
+  - {name: age, bands: [18, 25, 35, 50]}
+slices:
+  - {name: origin, edge: origin, baseline: search}    # where the member found the other
+tuning:
+  organic: {slice: origin, values: [search, import]}  # links that the recommender did not cause
 window:
   last: 90d                     # older edges build up degrees, but are not scored
 timezone: UTC

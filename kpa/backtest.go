@@ -67,7 +67,9 @@ func (t *tuner) backtest() Backtest {
 
 	limits := t.bounds
 	ranked := func(p pull) float64 { return p.popular * table.multiplier(p, &limits) }
-	modelled := func(p pull) float64 { return p.model(*table.theta.Value) }
+	modelled := func(p pull) float64 {
+		return *table.theta.Value*p.popular + (1-*table.theta.Value)*float64(bulk.OneIf(p.inward))
+	}
 	var links, byPopularity, byModel, byTable float64
 	scores := make([]float64, len(s.Groups))
 	for k, row := range linksOf(s.Directed, test.Mixing) {

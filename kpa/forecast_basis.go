@@ -59,7 +59,7 @@ func (t *tuner) forecastBasis(table *pairTable) *ForecastBasis {
 	for k, degree := range popularity(t.summary.Directed, t.summary.Mixing) {
 		group := ForecastGroup{Popularity: degree, Sends: table.sent[k] / sent}
 		if k == table.pool && degree > 0 {
-			group.LabelShare, group.LabelPart = table.share(table.inside.cell()), table.inside.popular/table.popular[k]
+			group.LabelShare, group.LabelPart = table.inward(table.inside).share, table.inside.popular/table.popular[k]
 		}
 		basis.Groups = append(basis.Groups, group)
 	}

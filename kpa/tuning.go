@@ -20,8 +20,10 @@ type Tuning struct {
 	// RecentTheta is θ over all rows since the last accepted change. It moves at
 	// once when something breaks, which the tables are made not to do.
 	RecentTheta *float64 `json:"recent_theta"`
-	// Concentration is m, the weight of the model in edges.
-	Concentration *float64 `json:"concentration"`
+	// Concentration is the weight of the model, in edges, in where links go that leave
+	// a group, and OwnConcentration in how many stay.
+	Concentration    *float64 `json:"concentration"`
+	OwnConcentration *float64 `json:"own_concentration"`
 	// Pairs has every ordered pair of groups, or none if θ is undefined.
 	Pairs []TuningPair `json:"pairs"`
 	// PooledOwn holds the multiplier of each pooled label towards itself.
@@ -96,7 +98,7 @@ func Tune(s *Summary, options TuningOptions) Tuning {
 		tuning.RecentTheta = h.newReplay().theta(h.sinceLastChange(options.Changes), h.end()).Value
 	}
 	if table.theta.Value != nil {
-		tuning.Concentration = &table.concentration
+		tuning.Concentration, tuning.OwnConcentration = &table.concentration, &table.ownConcentration
 		tuning.Pairs, tuning.PooledOwn = table.pairs(s.Groups, &t.bounds), table.pooledOwn(&t.bounds)
 		tuning.Basis = t.forecastBasis(table)
 	}

@@ -2,6 +2,7 @@ package kpa
 
 import (
 	"math"
+	"slices"
 
 	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/network"
@@ -10,9 +11,13 @@ import (
 // pairTable shrinks each group's weighted links n towards the model's, given each
 // group's share B of popularity and the end θ⁺ of θ's interval that is nearest 1:
 //
-//	model_kl = θ⁺·B_l + (1 − θ⁺)·[k = l]
-//	share_kl = (n_kl + m·model_kl) / (n_k + m)
+//	share_kk = (n_kk + m′·(θ⁺·B_k + 1 − θ⁺)) / (n_k + m′)
+//	share_kl = (1 − share_kk)·(n_kl + m·B_l) / (n_k − n_kk + m·(1 − B_k))
 //	multiplier_kl = (share_kl / B_l)^exponent
+//
+// How many links stay inside and where the rest go have a concentration each. With
+// one, groups that are more or less closed than θ says would make every stray link
+// to a small group count as a taste for it.
 //
 // The pooled group is no community, so its links inside a label stand apart from
 // those between its labels.
@@ -29,13 +34,14 @@ type pairTable struct {
 	// pool is the pooled group, or −1. inside sums its labels, and its popular is
 	// their mean B, weighted by the links that they send.
 	pool   int
-	labels []pooledLabel
-	inside pooledLabel
+	labels []community
+	inside community
 
-	concentration, exponent float64
+	concentration, ownConcentration, exponent float64
 }
 
-type pooledLabel struct{ sent, inside, popular float64 }
+// community is a group, or a label of the pooled group.
+type community struct{ sent, inside, popular float64 }
 
 // fit makes the table of the links under some steps, given each group's popularity.
 func (t *tuner) fit(steps []network.WeightStep, degrees []int64) *pairTable {
@@ -65,7 +71,8 @@ func (t *tuner) fit(steps []network.WeightStep, degrees []int64) *pairTable {
 		table.splitPool(t.Pool, weighed.Pooled, unit)
 	}
 	if table.theta = table.fitTheta(directed, t.dispersion); table.theta.Value != nil {
-		table.concentration, table.exponent = table.fitConcentration(), *t.Affinity*confidence(table.effective)
+		table.concentration, table.ownConcentration = table.fitConcentration(), table.fitOwnConcentration()
+		table.exponent = *t.Affinity * confidence(table.effective)
 	}
 	return table
 }
@@ -78,7 +85,7 @@ func (t *pairTable) splitPool(pool int, labels []network.PooledLinks, unit float
 	}
 	t.pool = pool
 	for _, label := range labels {
-		own := pooledLabel{unit * float64(label.Sent), unit * float64(label.Inside), t.popular[pool] * float64(label.Popularity) / float64(max(degree, 1))}
+		own := community{unit * float64(label.Sent), unit * float64(label.Inside), t.popular[pool] * float64(label.Popularity) / float64(max(degree, 1))}
 		t.labels, t.inside.inside = append(t.labels, own), t.inside.inside+own.inside
 		if t.sent[pool] > 0 {
 			t.inside.popular += own.popular * own.sent / t.sent[pool]
@@ -89,6 +96,16 @@ func (t *pairTable) splitPool(pool int, labels []network.PooledLinks, unit float
 	t.inside.sent, t.links[pool][pool] = t.sent[pool], max(0, t.links[pool][pool]-t.inside.inside)
 }
 
+func (t *pairTable) communities() []community {
+	all := slices.Clone(t.labels)
+	for k := range t.links {
+		if k != t.pool {
+			all = append(all, t.own(k))
+		}
+	}
+	return all
+}
+
 // fitTheta maximises ℓ with P = B, where a link is inside if its ends share a label.
 func (t *pairTable) fitTheta(directed bool, spread dispersion) Estimate {
 	perLink := 0.5
@@ -96,69 +113,80 @@ func (t *pairTable) fitTheta(directed bool, spread dispersion) Estimate {
 		perLink = 1
 	}
 	var l likelihood
-	var communities int64
-	add := func(community pooledLabel) {
-		communities += bulk.OneIf(community.popular > 0 || community.sent > 0)
-		l.cross += perLink * (community.sent - community.inside)
-		l.addSame(perLink*community.inside, community.popular, 1)
+	var active int64
+	for _, c := range t.communities() {
+		active += bulk.OneIf(c.popular > 0 || c.sent > 0)
+		l.cross += perLink * (c.sent - c.inside)
+		l.addSame(perLink*c.inside, c.popular, 1)
 	}
-	for k := range t.links {
-		if k != t.pool {
-			add(pooledLabel{t.sent[k], t.links[k][k], t.popular[k]})
-		}
-	}
-	for _, label := range t.labels {
-		add(label)
-	}
-	if reason := whyNoTheta(t.edges, communities); reason != "" {
+	if reason := whyNoTheta(t.edges, active); reason != "" {
 		return undefined(reason)
 	}
 	return l.estimate(spread)
 }
 
-// pull is a cell of the table: some links, and the share of popularity that they go to.
-type pull struct {
-	links, sent, popular float64
-	own                  bool
-}
-
-func (t *pairTable) cell(k, l int) pull {
-	if k == l && k == t.pool {
-		return pull{t.links[k][l], t.sent[k], max(0, t.popular[l]-t.inside.popular), false}
+// own returns a group's links inside itself or, for the pooled group, inside its labels.
+func (t *pairTable) own(k int) community {
+	if k == t.pool {
+		return t.inside
 	}
-	return pull{t.links[k][l], t.sent[k], t.popular[l], k == l}
+	return community{t.sent[k], t.links[k][k], t.popular[k]}
 }
 
-func (label pooledLabel) cell() pull { return pull{label.inside, label.sent, label.popular, true} }
+func (c community) model(theta float64) float64 { return theta*c.popular + 1 - theta }
 
-func (p pull) model(theta float64) float64 {
-	return theta*p.popular + (1-theta)*float64(bulk.OneIf(p.own))
+// pull is a share of some links, beside the share of popularity that they go to.
+type pull struct {
+	share, popular float64
+	inward         bool
 }
 
-func (t *pairTable) share(p pull) float64 {
-	return (p.links + t.concentration*p.model(*t.theta.High)) / (p.sent + t.concentration)
+func (t *pairTable) inward(c community) pull {
+	return pull{(c.inside + t.ownConcentration*c.model(*t.theta.High)) / (c.sent + t.ownConcentration), c.popular, true}
+}
+
+// elsewhere is the popularity of a group that a link from k can leave for.
+func (t *pairTable) elsewhere(k, l int) float64 {
+	if k == l {
+		return max(0, t.popular[l]-t.own(k).popular)
+	}
+	return t.popular[l]
+}
+
+// cell is the pull of a pair of groups; for the pooled one, that between its labels.
+func (t *pairTable) cell(k, l int) pull {
+	own, popular := t.own(k), t.elsewhere(k, l)
+	switch {
+	case k == l && k != t.pool:
+		return t.inward(own)
+	case popular == 0:
+		return pull{}
+	}
+	part := (t.links[k][l] + t.concentration*popular) / (own.sent - own.inside + t.concentration*(1-own.popular))
+	return pull{share: (1 - t.inward(own).share) * part, popular: popular}
 }
 
 func (t *pairTable) multiplier(p pull, limits *bounds) float64 {
 	if p.popular == 0 {
 		return 1
 	}
-	return limits.clip(math.Pow(t.share(p)/p.popular, t.exponent))
+	return limits.clip(math.Pow(p.share/p.popular, t.exponent))
 }
 
 // ofPair measures a pair of groups, with the links inside the pooled labels.
 func (t *pairTable) ofPair(k, l int, measure func(pull) float64) float64 {
 	if k == l && k == t.pool {
-		return measure(t.cell(k, l)) + measure(t.inside.cell())
+		return measure(t.cell(k, l)) + measure(t.inward(t.inside))
 	}
 	return measure(t.cell(k, l))
 }
 
 func (t *pairTable) pairs(groups []network.Group, limits *bounds) []TuningPair {
+	share := func(p pull) float64 { return p.share }
 	pairs := make([]TuningPair, 0, len(groups)*len(groups))
 	for k := range groups {
 		for l := range groups {
-			pairs = append(pairs, TuningPair{groups[k].Name, groups[l].Name, t.ofPair(k, l, t.share), t.multiplier(t.cell(k, l), limits)})
+			pairs = append(pairs, TuningPair{groups[k].Name, groups[l].Name, t.ofPair(k, l, share), t.multiplier(t.cell(k, l), limits)})
 		}
 	}
 	return pairs
@@ -166,7 +194,7 @@ func (t *pairTable) pairs(groups []network.Group, limits *bounds) []TuningPair {
 
 func (t *pairTable) pooledOwn(limits *bounds) (multipliers []float64) {
 	for _, label := range t.labels {
-		multipliers = append(multipliers, t.multiplier(label.cell(), limits))
+		multipliers = append(multipliers, t.multiplier(t.inward(label), limits))
 	}
 	return multipliers
 }

@@ -71,27 +71,37 @@ func (t literalTable) model(k, l int, theta float64) float64 {
 	return theta * t.popular[l]
 }
 
-// evidence is the Dirichlet-multinomial log-likelihood of the concentration m.
-func (t literalTable) evidence(m, theta float64) (sum float64) {
-	rising := func(x, n float64) float64 {
-		after, _ := math.Lgamma(x + n)
-		before, _ := math.Lgamma(x)
-		return after - before
+func rising(x, n float64) float64 {
+	if n < 1e-9 {
+		return 0
 	}
+	after, _ := math.Lgamma(x + n)
+	before, _ := math.Lgamma(x)
+	return after - before
+}
+
+// evidence gives the Dirichlet-multinomial log-likelihoods of a concentration: for
+// where links go that leave, and for how many stay.
+func (t literalTable) evidence(m, theta float64) (outward, own float64) {
 	for k, row := range t.links {
 		for l, links := range row {
-			if links > 0 {
-				sum += rising(m*t.model(k, l, theta), links)
+			if l != k {
+				outward += rising(m*t.popular[l], links)
 			}
 		}
-		sum -= rising(m, floats.Sum(row))
+		sent, inside := floats.Sum(row), t.model(k, k, theta)
+		outward -= rising(m*(1-t.popular[k]), sent-row[k])
+		own += rising(m*inside, row[k]) + rising(m*(1-inside), sent-row[k]) - rising(m, sent)
 	}
-	return sum
+	return outward, own
 }
 
 func (t literalTable) pair(k, l int, fit *kpa.Tuning) (share, multiplier float64) {
-	m := *fit.Concentration
-	share = (t.links[k][l] + m*t.model(k, l, *fit.Theta.High)) / (floats.Sum(t.links[k]) + m)
+	m, mOwn, row := *fit.Concentration, *fit.OwnConcentration, t.links[k]
+	share = (row[k] + mOwn*t.model(k, k, *fit.Theta.High)) / (floats.Sum(row) + mOwn)
+	if k != l {
+		share = (1 - share) * (row[l] + m*t.popular[l]) / max(1e-300, floats.Sum(row)-row[k]+m*(1-t.popular[k]))
+	}
 	if t.popular[l] == 0 {
 		return share, 1
 	}
@@ -114,14 +124,16 @@ func TestPairsMatchALiteralTable(t *testing.T) {
 		if got.Theta.Status == kpa.Undefined {
 			return
 		}
-		want, m := newLiteralTable(graph, len(graph.Edges), halfLife), *got.Concentration
+		want := newLiteralTable(graph, len(graph.Edges), halfLife)
 		wantClose(t, "effective edges", &got.EffectiveEdges, want.effective, 1e-4)
 		if !slices.Contains(want.popular, 1) {
 			wantClose(t, "θ", got.Theta.Value, want.theta, 1e-5)
 		}
-		for _, other := range []float64{1, 10, 100, 1e3, 1e4, 1e6, max(1, m*0.9), min(1e6, m*1.1)} {
-			if want.evidence(other, *got.Theta.High) > want.evidence(m, *got.Theta.High)+0.05 {
-				t.Errorf("a concentration of %v beats %v", other, m)
+		best, _ := want.evidence(*got.Concentration, *got.Theta.High)
+		_, bestOwn := want.evidence(*got.OwnConcentration, *got.Theta.High)
+		for m := 1.0; m <= 1e6; m *= 2 {
+			if outward, own := want.evidence(m, *got.Theta.High); outward > best+0.05 || own > bestOwn+1e-3 {
+				t.Errorf("a concentration of %v beats %v or %v", m, *got.Concentration, *got.OwnConcentration)
 			}
 		}
 		groups := len(graph.Groups)

@@ -10,23 +10,24 @@ var tuningTable = stepTable(Table{
 }, tuningOf, tuningRows)
 
 type tuningRow struct {
-	From           kpa.Moment `column:"time_from" doc:"The time of the oldest link that the pairs are fitted to: RFC 3339, or a plain number if times are not dates."`
-	Edges          int64      `column:"edges" doc:"First links that the pairs are fitted to."`
-	estimateCells  `doc:"Theta over those links, weighted by age, with same meaning the same label; NULL if undefined."`
-	Concentration  *float64   `column:"concentration" doc:"The weight of the model against the data, in edges."`
-	Alpha          *float64   `column:"alpha" doc:"The exponent behind tuning_degrees; NULL if every weight is 1."`
-	AlphaReason    optional   `column:"alpha_reason" doc:"Why alpha is NULL."`
-	BacktestStatus kpa.Status `column:"backtest_status" doc:"ok or undefined."`
-	BacktestReason optional   `column:"backtest_reason" doc:"Why the backtest is undefined."`
-	TrainEdges     int64      `column:"train_edges" doc:"Edges that the backtest fitted."`
-	TestEdges      int64      `column:"test_edges" doc:"Edges that it predicted."`
-	Popularity     *float64   `column:"popularity_loss" doc:"The log-loss of popularity alone; lower is better."`
-	Model          *float64   `column:"model_loss" doc:"The log-loss of the model."`
-	Table          *float64   `column:"table_loss" doc:"The log-loss of tuning_pairs."`
-	EffectiveEdges *float64   `column:"effective_edges" since:"3" doc:"What the links are worth, weighted by age."`
-	Affinity       *float64   `column:"affinity" since:"3" doc:"How much of the pull of each group the multipliers apply."`
-	RecentTheta    *float64   `column:"recent_theta" since:"3" doc:"Theta over all rows since the last accepted change."`
-	Clipped        *int64     `column:"clipped" since:"3" doc:"Multipliers and weights that were held to tuning.bounds."`
+	From             kpa.Moment `column:"time_from" doc:"The time of the oldest link that the pairs are fitted to: RFC 3339, or a plain number if times are not dates."`
+	Edges            int64      `column:"edges" doc:"First links that the pairs are fitted to."`
+	estimateCells    `doc:"Theta over those links, weighted by age, with same meaning the same label; NULL if undefined."`
+	Concentration    *float64   `column:"concentration" doc:"The weight of the model, in edges, in where links go that leave a group."`
+	Alpha            *float64   `column:"alpha" doc:"The exponent behind tuning_degrees; NULL if every weight is 1."`
+	AlphaReason      optional   `column:"alpha_reason" doc:"Why alpha is NULL."`
+	BacktestStatus   kpa.Status `column:"backtest_status" doc:"ok or undefined."`
+	BacktestReason   optional   `column:"backtest_reason" doc:"Why the backtest is undefined."`
+	TrainEdges       int64      `column:"train_edges" doc:"Edges that the backtest fitted."`
+	TestEdges        int64      `column:"test_edges" doc:"Edges that it predicted."`
+	Popularity       *float64   `column:"popularity_loss" doc:"The log-loss of popularity alone; lower is better."`
+	Model            *float64   `column:"model_loss" doc:"The log-loss of the model."`
+	Table            *float64   `column:"table_loss" doc:"The log-loss of tuning_pairs."`
+	EffectiveEdges   *float64   `column:"effective_edges" since:"3" doc:"What the links are worth, weighted by age."`
+	Affinity         *float64   `column:"affinity" since:"3" doc:"How much of the pull of each group the multipliers apply."`
+	RecentTheta      *float64   `column:"recent_theta" since:"3" doc:"Theta over all rows since the last accepted change."`
+	Clipped          *int64     `column:"clipped" since:"3" doc:"Multipliers and weights that were held to tuning.bounds."`
+	OwnConcentration *float64   `column:"own_concentration" since:"3" doc:"The weight of the model, in edges, in how many links stay inside a group."`
 }
 
 func tuningRows(t *Tuning) []tuningRow {
@@ -34,7 +35,7 @@ func tuningRows(t *Tuning) []tuningRow {
 	return []tuningRow{{
 		t.From, t.Edges, cellsOf(t.Theta), t.Concentration, t.Alpha, optional(t.AlphaReason),
 		test.Status, optional(test.Reason), test.TrainEdges, test.TestEdges, test.Popularity, test.Model, test.Table,
-		&t.EffectiveEdges, &t.Affinity, t.RecentTheta, &t.Clipped,
+		&t.EffectiveEdges, &t.Affinity, t.RecentTheta, &t.Clipped, t.OwnConcentration,
 	}}
 }
 

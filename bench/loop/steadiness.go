@@ -82,7 +82,7 @@ func (c countries) run(ctx context.Context, folder string) (outcome steadiness, 
 func printSteadiness(ctx context.Context, w io.Writer) error {
 	fmt.Fprintln(w, "| Taste | `min_nodes` | Moves under 1.2×, worst night | Largest move | Clipped | A bot wave is |")
 	fmt.Fprintln(w, "|--:|--:|--:|--:|--:|---|")
-	for _, c := range []countries{{taste: 5}, {taste: 5, minNodes: 100}, {taste: 30}, {taste: 30, minNodes: 100}} {
+	for _, c := range []countries{{taste: 10}, {taste: 10, minNodes: 100}, {taste: 30}, {taste: 30, minNodes: 100}} {
 		c.members, c.dayLinks, c.nights = 20_000, 1000, 15
 		got, err := inFolder(func(folder string) (steadiness, error) { return c.run(ctx, folder) })
 		if err != nil {

@@ -83,7 +83,8 @@ func TestOrganicLinksAloneShapeTheTables(t *testing.T) {
 	}
 	const sliced = datedFollows + "slices: [{name: origin, edge: via}]\n"
 	organic := runOn(t, edges, nodes, sliced+"tuning: {organic: {slice: origin, values: [search, imprt]}}")
-	wantNear(t, "θ", *organic.Tuning.Theta.Value, 0.5, 0.05)
+	// The feed makes the large countries more popular than searchers find them, which lifts θ a little.
+	wantNear(t, "θ", *organic.Tuning.Theta.Value, 0.55, 0.05)
 	if organic.Tuning.Affinity != 1 || len(organic.Warnings) != 1 || !strings.Contains(organic.Warnings[0], `"imprt"`) {
 		t.Errorf("affinity %v, with the warnings %q", organic.Tuning.Affinity, organic.Warnings)
 	}

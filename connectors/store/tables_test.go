@@ -154,7 +154,7 @@ func testReranking(t *testing.T, results config.Results) {
 	tuned := func(id, graph string, scale float64) *schemas.Record {
 		record := schemastest.Record(id, graph, "2027-01-01")
 		tuning := record.Result.Tuning
-		tuning.Groups = []schemas.LabelGroup{{Label: "FR", Group: "FR"}, {Label: "NO", Group: "nordics"}, {Label: "SE", Group: "nordics"}}
+		tuning.Groups = []schemas.LabelGroup{{Label: "FR", Group: "FR"}, {Label: "NO", Group: "nordics", OwnMultiplier: new(4 * scale)}, {Label: "SE", Group: "nordics"}}
 		tuning.Pairs = []kpa.TuningPair{
 			{SourceGroup: "FR", TargetGroup: "FR", Multiplier: 1.5 * scale},
 			{SourceGroup: "FR", TargetGroup: "nordics", Multiplier: 0.5 * scale},
@@ -170,8 +170,11 @@ func testReranking(t *testing.T, results config.Results) {
 	save(t, s, tuned("published", "follows_country", 1), always)
 	save(t, s, tuned("ad-hoc", "follows_country", 11), nil)
 	save(t, s, tuned("other", "likes_country", 13), always)
-	// ada 10·3·2, di 50·1·½, cy 16·3·½, bo 60·¼·1; then ada 10·½·2; then bo 60·1·1.
-	reader.want(query, "1 ada 60, 1 di 25, 1 cy 24, 1 bo 15, 2 ada 10, 3 bo 60")
+	// ada 10·3·2, cy 16·4·½, di 50·1·½, bo 60·¼·1; then ada 10·½·2; then bo 60·1·1.
+	reader.want(query, "1 ada 60, 1 cy 32, 1 di 25, 1 bo 15, 2 ada 10, 3 bo 60")
+	// A ranker that knows only the pairs takes cy 16·3·½.
+	const own = "coalesce(case when viewer.label = candidate.label then viewer.own_multiplier end, pair.multiplier)"
+	reader.want(strings.Replace(query, own, "pair.multiplier", 1), "1 ada 60, 1 di 25, 1 cy 24, 1 bo 15, 2 ada 10, 3 bo 60")
 	reader.want(`select count(*) from current_estimates where graph = 'follows_country' and as_of = '2027-01-01'
 		and method = 'historical' and parameter = 'theta' and group_name is null`, "1")
 }

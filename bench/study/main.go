@@ -22,6 +22,7 @@ type options struct {
 	trials, targetTrials             int
 	treeTrials, bigTreeTrials        int
 	dropTrials, hubTrials, rowTrials int
+	linkTrials                       int
 }
 
 func main() {
@@ -34,6 +35,7 @@ func main() {
 	flag.IntVar(&o.dropTrials, "drop-trials", 100, "three-year histories that end in a drop of theta")
 	flag.IntVar(&o.hubTrials, "hub-trials", 1000, "trials a row with hubs and direction")
 	flag.IntVar(&o.rowTrials, "row-trials", 200, "trials a row with repeats, endings and weights")
+	flag.IntVar(&o.linkTrials, "link-trials", 50, "trials a row of the link model and of fitness")
 	flag.Parse()
 	slog.SetLogLoggerLevel(slog.LevelError)
 
@@ -48,7 +50,7 @@ func main() {
 }
 
 func run(o options, out, progress io.Writer) error {
-	if min(o.trials, o.targetTrials, o.treeTrials, o.bigTreeTrials, o.dropTrials, o.hubTrials, o.rowTrials) < 2 {
+	if min(o.trials, o.targetTrials, o.treeTrials, o.bigTreeTrials, o.dropTrials, o.hubTrials, o.rowTrials, o.linkTrials) < 2 {
 		return errors.New("every number of trials must be at least 2")
 	}
 	lab := &lab{seed: o.seed, progress: progress}
@@ -62,11 +64,14 @@ func run(o options, out, progress io.Writer) error {
 	repeats, repeatTarget := studyRepeats(lab, o.rowTrials)
 	endings, endingTargets := studyEndings(lab, o.rowTrials)
 	weightTarget := studyWeights(lab, o.rowTrials)
+	linkModel, linkModelTargets := studyLinkModel(lab, o.linkTrials)
+	fitness, fitnessTargets := studyFitness(lab, o.linkTrials)
 	if lab.err != nil {
 		return lab.err
 	}
-	summary := targetTable(slices.Concat(targets, []target{dropTarget, treeTarget}, linksTargets, hubTargets, []target{repeatTarget, weightTarget}, endingTargets))
-	for _, table := range slices.Concat([]table{summary}, tables, []table{drop, trees, links, hubs, repeats, endings}) {
+	summary := targetTable(slices.Concat(targets, []target{dropTarget, treeTarget}, linksTargets, hubTargets, []target{repeatTarget, weightTarget}, endingTargets,
+		linkModelTargets, fitnessTargets))
+	for _, table := range slices.Concat([]table{summary}, tables, []table{drop, trees, links, hubs, repeats, endings, linkModel, fitness}) {
 		if _, err := fmt.Fprintln(out, table); err != nil {
 			return err
 		}

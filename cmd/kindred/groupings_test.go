@@ -100,5 +100,8 @@ func TestComparingSets(t *testing.T) {
 }
 
 func withoutWholeGraphSteps(result schemas.Result) schemas.Result {
+	if result.Links = nil; result.Attachment != nil {
+		result.Attachment.Fitness = nil
+	}
 	return result
 }

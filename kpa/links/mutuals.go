@@ -59,7 +59,7 @@ func (r *replay) findNearness(choices []*choice) {
 			from = ends[first-1]
 		}
 		ends := ends[first:min(first+ranksInTask, len(r.nodes))]
-		finders[worker].warm(appearances[from:ends[len(ends)-1]])
+		finders[worker].cold = appearances[from:ends[len(ends)-1]]
 		for i, to := range ends {
 			if to > from {
 				finders[worker].visit(uint32(first+i), appearances[from:to])
@@ -85,16 +85,23 @@ type nearnessFinder struct {
 	choices    []*choice
 	directions []directions
 	// sieve is 1 at the ranks of the visited node's neighbours, modulo a size that fits the fastest cache.
-	sieve  [sieveSize]uint8
+	sieve [sieveSize]uint8
+	// cold holds the task's appearances that have not been loaded yet, and ahead counts those that have.
+	cold   []appearance
+	ahead  int
 	warmed uint32
 }
 
-func (f *nearnessFinder) warm(appearances []appearance) {
+func (f *nearnessFinder) warm() {
+	f.ahead = min(len(f.cold), warmBlock)
 	var warmed uint32
-	for _, at := range appearances[:min(len(appearances), warmBlock)] {
-		warmed += uint32(f.list(f.choices[at.choice].candidates[at.candidate].rank, 1)[0])
+	for _, at := range f.cold[:f.ahead] {
+		c := f.choices[at.choice]
+		if warmed += uint32(f.list(c.candidates[at.candidate].rank, 1)[0]); len(c.circle) > 0 {
+			warmed += c.circle[0]
+		}
 	}
-	f.warmed = warmed
+	f.cold, f.warmed = f.cold[f.ahead:], warmed
 }
 
 func (f *nearnessFinder) visit(rank uint32, appearances []appearance) {
@@ -105,6 +112,10 @@ func (f *nearnessFinder) visit(rank uint32, appearances []appearance) {
 	}
 	var list []neighbour
 	for i, at := range appearances {
+		if f.ahead == 0 {
+			f.warm()
+		}
+		f.ahead--
 		c := f.choices[at.choice]
 		if i > 0 && at.choice == appearances[i-1].choice || c.source == rank {
 			continue

@@ -51,12 +51,13 @@ func openAtPace(ctx context.Context, request connectors.Request, listing locatio
 		}
 	}
 	for part := 0; part < len(s.files) && s.first == nil; part++ {
-		s.first, err = s.openPart(ctx, part)
-		if err != nil && ctx.Err() != nil {
+		switch s.first, err = s.openPart(ctx, part); {
+		case err == nil:
+		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
-		} else if err != nil && slices.ContainsFunc(s.files[part+1:], isHeaderFile) {
+		case slices.ContainsFunc(s.files[part+1:], isHeaderFile):
 			return nil, fmt.Errorf("%w\nA separate header file must have a name that sorts first", err)
-		} else if err != nil {
+		default:
 			return nil, blameDamage(ctx, s.files[part], err)
 		}
 	}

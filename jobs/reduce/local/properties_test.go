@@ -120,7 +120,7 @@ func TestFirstLinksDoNotDependOnRowOrder(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			v := engine.View(reduce.WholeGraph)
+			v := engine.reducers[reduce.WholeGraph].view
 			table, keys, searched := v.Table, v.Table.Nodes.Keys, v.Slice(v.First(), 0, "search")
 			for row, edge := range table.Edges {
 				origin, arm := table.Slices[0].Values[table.SliceCode(0, row)], table.Slices[1].Values[table.SliceCode(1, row)]

@@ -17,11 +17,11 @@ type Scan struct {
 	weights, mirrored []int64
 }
 
-// What a scan leaves in a row's entry, from the low bit up.
+// The bits in a row's finding.
 const (
 	laterBit = iota
 	doublesBit
-	mirroredShift
+	mirrorsBit
 )
 
 // NewScan scans the rows. Nil weights are all 1.
@@ -31,51 +31,52 @@ func NewScan(edges []network.Edge, weights []int64, directed bool) *Scan {
 	d := newDeal(edges, directed)
 	var dealtWeights []int64
 	if weights != nil {
-		dealtWeights = bulk.Make[int64](rows)
+		dealtWeights, s.mirrored = bulk.Make[int64](rows), bulk.Make[int64](rows)
 		d.eachWord(func(first int, places []uint32) {
 			for i, place := range places {
 				dealtWeights[place] = weights[first+i]
 			}
 		})
 	}
-	d.eachBucket(func(b *bucket) { b.compare(dealtWeights) })
-	s.mirrored = dealtWeights
-	d.eachWord(func(first int, places []uint32) { s.note(first, edges[first:], places, d.entries) })
+	// A byte a row is gathered back with far fewer cache misses than the entries would be.
+	findings := bulk.Make[uint8](rows)
+	d.eachBucket(func(b *bucket) { b.compare(dealtWeights, findings[b.from:]) })
+	d.eachWord(func(first int, places []uint32) {
+		if s.note(first, edges[first:], places, findings); weights != nil {
+			for i, place := range places {
+				s.mirrored[first+i] = dealtWeights[place]
+			}
+		}
+	})
 	return s
 }
 
-// compare sets each row beside the earlier ones of its pair.
-func (b *bucket) compare(weights []int64) {
+// compare sets each row beside the earlier ones of its pair. It replaces a weight
+// by how much of it pairs off.
+func (b *bucket) compare(weights []int64, findings []uint8) {
 	for i, entry := range b.entries {
-		weight := int64(1)
-		if weights != nil {
-			weight = weights[b.from+i]
-		}
-		pair := &b.counts[entry>>1]
+		weight, pair := network.WeightOf(weights, b.from+i), &b.counts[entry>>1]
 		along, against := pair[entry&1], pair[^entry&1]
 		pair[entry&1] = along + weight
 		later := bulk.OneIf(along|against != 0)
 		doubles := bulk.OneIf(along|against < 2) & bulk.OneIf(along+weight >= 2)
-		mirrored := min(max(against-along, 0), weight)
-		b.entries[i] = uint64(later<<laterBit | doubles<<doublesBit | mirrored<<mirroredShift)
+		findings[i] = uint8(later<<laterBit | doubles<<doublesBit | bulk.OneIf(against > along)<<mirrorsBit)
+		if weights != nil {
+			weights[b.from+i] = min(max(against-along, 0), weight)
+		}
 	}
 }
 
 // note takes the findings on one word's rows.
-func (s *Scan) note(first int, edges []network.Edge, places []uint32, entries []uint64) {
+func (s *Scan) note(first int, edges []network.Edge, places []uint32, findings []uint8) {
 	var later, doubles, mirrors, loops uint64
 	for i := len(places) - 1; i >= 0; i-- {
-		entry := entries[places[i]]
-		later, doubles, mirrors = later<<1|entry>>laterBit&1, doubles<<1|entry>>doublesBit&1, mirrors<<1|entry>>mirroredShift&1
+		found := uint64(findings[places[i]])
+		later, doubles, mirrors = later<<1|found>>laterBit&1, doubles<<1|found>>doublesBit&1, mirrors<<1|found>>mirrorsBit&1
 		loops = loops<<1 | uint64(bulk.OneIf(edges[i].Source == edges[i].Target))
 	}
 	word := first / bulk.WordRows
 	s.Later[word], s.doubles[word], s.mirrors[word], s.loops[word] = later, doubles, mirrors, loops
-	if s.weights != nil {
-		for i, place := range places {
-			s.mirrored[first+i] = int64(entries[place] >> mirroredShift)
-		}
-	}
 }
 
 // Counts describe the edges that are no loops.

@@ -29,16 +29,17 @@ func (f *finder) recentSlot(key uint64) *slot {
 	return &f.recent[key*0x9e3779b97f4a7c15>>(64-recentBits)]
 }
 
-// lookUp sets numbers[row] for each row of a column.
-func (f *finder) lookUp(x *index, column *schemas.Column, space uint32, numbers []uint32) {
-	direct := x.directBound(space)
+// lookUp sets numbers[row] for each row of a column, and reports whether none is unknown.
+func (f *finder) lookUp(x *index, column *schemas.Column, space uint32, numbers []uint32) bool {
+	direct, known := x.directBound(space), true
 	for first := 0; first < len(numbers); first += lookUpBlock {
 		end := min(first+lookUpBlock, len(numbers))
 		cells, block := column.Cells[first:end], numbers[first:end]
 		if !numberThemselves(cells, direct, block) {
-			f.fetch(x, f.recall(column, cells, direct, space, block), block)
+			known = f.fetch(x, f.recall(column, cells, direct, space, block), block) && known
 		}
 	}
+	return known
 }
 
 func numberThemselves(cells []schemas.Cell, direct schemas.Cell, numbers []uint32) bool {
@@ -83,9 +84,9 @@ func (f *finder) recallWord(wanted []slot, numbers []uint32) (missed uint64) {
 	return missed
 }
 
-// fetch numbers the rows that recall missed.
-func (f *finder) fetch(x *index, missed [lookUpBlock / 64]uint64, numbers []uint32) {
-	slots, count := x.slots, 0
+// fetch numbers the rows that recall missed, and reports whether it found them all.
+func (f *finder) fetch(x *index, missed [lookUpBlock / 64]uint64, numbers []uint32) bool {
+	slots, count, known := x.slots, 0, true
 	for word, rest := range missed {
 		for ; rest != 0; rest &= rest - 1 {
 			row := uint8(64*word + bits.TrailingZeros64(rest))
@@ -102,8 +103,11 @@ func (f *finder) fetch(x *index, missed [lookUpBlock / 64]uint64, numbers []uint
 	for _, row := range f.rows[:count] {
 		if found := &f.wanted[row]; found.number != unknown {
 			*f.recentSlot(found.key) = *found
+		} else {
+			known = false
 		}
 	}
+	return known
 }
 
 // touch brings the slots at the homes into the cache, in a loop of independent

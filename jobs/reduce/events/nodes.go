@@ -3,7 +3,6 @@ package events
 import (
 	"fmt"
 	"hash/crc32"
-	"slices"
 	"sync"
 
 	"github.com/kindred/kindred/internal/bulk"
@@ -109,8 +108,7 @@ func (e *end) checkIDs() error {
 func (t *nodeTable) lookUp(find *finder, e *end) bool {
 	t.lock.RLock()
 	defer t.lock.RUnlock()
-	find.lookUp(&t.index, &e.batch.Columns[e.role], e.space, e.numbers)
-	return !slices.Contains(e.numbers, unknown)
+	return find.lookUp(&t.index, &e.batch.Columns[e.role], e.space, e.numbers)
 }
 
 // enter numbers the end's nodes, adding those that are new, and labels them. On

@@ -1,6 +1,8 @@
 package pairs
 
 import (
+	"slices"
+
 	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/network"
 )
@@ -70,8 +72,8 @@ func (b *bucket) compare(weights []int64, findings []uint8) {
 // note takes the findings on one word's rows.
 func (s *Scan) note(first int, edges []network.Edge, places []uint32, findings []uint8) {
 	var later, doubles, mirrors, loops uint64
-	for i := len(places) - 1; i >= 0; i-- {
-		found := uint64(findings[places[i]])
+	for i, place := range slices.Backward(places) {
+		found := uint64(findings[place])
 		later, doubles, mirrors = later<<1|found>>laterBit&1, doubles<<1|found>>doublesBit&1, mirrors<<1|found>>mirrorsBit&1
 		loops = loops<<1 | uint64(bulk.OneIf(edges[i].Source == edges[i].Target))
 	}

@@ -220,10 +220,3 @@ func widen[T comparable](column *[]T, size int, kept bool) {
 		*column = wider
 	}
 }
-
-// count is how many node numbers are in use.
-func (t *nodeTable) count() int {
-	t.lock.RLock()
-	defer t.lock.RUnlock()
-	return t.size
-}

@@ -48,13 +48,21 @@ func writeTablesGraph(t *testing.T, server *s3test.Server) []schemas.Result {
 	}
 	var rows []row
 	edges, nodes := []byte("src,dst,ts\n"), []byte("id,group\n")
+	graphML := []byte(`<graphml><key id="g" for="node" attr.name="group"/><key id="t" for="edge" attr.name="ts"/><graph edgedefault="undirected">`)
+	gml := []byte("graph [\n")
 	for i := range 300 {
 		r := row{int64(7 * i % 41), int64((i*i + 3) % 41), time.Date(2024, 3, 1, i, 0, 0, 0, time.UTC)}
 		rows, edges = append(rows, r), fmt.Appendf(edges, "%d,%d,%s\n", r.Src, r.Dst, r.TS.Format(time.RFC3339))
+		graphML = fmt.Appendf(graphML, `<edge source="%d" target="%d"><data key="t">%s</data></edge>`, r.Src, r.Dst, r.TS.Format(time.RFC3339))
+		gml = fmt.Appendf(gml, "edge [ source %d target %d ts %q ]\n", r.Src, r.Dst, r.TS.Format(time.RFC3339))
 	}
 	for id := range 41 {
 		nodes = fmt.Appendf(nodes, "%d,g%d\n", id, id%3)
+		graphML = fmt.Appendf(graphML, `<node id="%d"><data key="g">g%d</data></node>`, id, id%3)
+		gml = fmt.Appendf(gml, "node [ id %d group \"g%d\" ]\n", id, id%3)
 	}
+	server.Put(t, "graph.graphml", append(graphML, "</graph></graphml>"...))
+	server.Put(t, "graph.gml", append(gml, "]\n"...))
 	writeFile(t, "edges.csv", string(edges))
 	writeFile(t, "nodes.csv", string(nodes))
 	server.Put(t, "edges.csv", edges)
@@ -85,6 +93,9 @@ func testSameFigures(t *testing.T, want []schemas.Result) {
 		"lake/iceberg", "s3://lake/iceberg/", "lake/delta", "s3://lake/delta",
 	} {
 		sameFigures(t, from, want, figuresIn(t, mustRun(t, onEdges(from, "--json", "--nodes", "s3://lake/nodes.csv")...)))
+	}
+	for _, from := range []string{"s3://lake/graph.graphml", "s3://lake/graph.gml"} {
+		sameFigures(t, from, want, figuresIn(t, mustRun(t, "run", "--edges", from, "--json", "--set", "edges.repeats=keep", "--set", "nodes.group=group")))
 	}
 	latest, err := filepath.Glob("lake/iceberg/metadata/00007-*")
 	must(t, err)

@@ -2,6 +2,7 @@ package iceberg
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -118,6 +119,8 @@ func (m *metadata) readManifest(manifest iceberg.ManifestFile, data *bytes.Reade
 // constants gives a column that a file lacks its partition value, if the table is
 // partitioned by that very column, and otherwise its initial default.
 func (m *metadata) constants(schema *schema, specID int32, file iceberg.DataFile) map[string]string {
+	// Format version 1 may leave the ids of partition fields out.
+	const firstPartitionID = 1000
 	constants := map[string]string{}
 	for _, field := range schema.Fields {
 		if text := ""; json.Unmarshal(field.InitialDefault, &text) == nil {
@@ -126,9 +129,9 @@ func (m *metadata) constants(schema *schema, specID int32, file iceberg.DataFile
 			constants[field.Name] = string(field.InitialDefault)
 		}
 		for _, spec := range m.Specs {
-			for _, partition := range spec.Fields {
+			for i, partition := range spec.Fields {
 				if spec.ID == specID && partition.SourceID == field.ID && partition.Transform == "identity" {
-					constants[field.Name] = partitionText(file, partition.ID, bytes.HasPrefix(field.Type, []byte(`"timestamptz`)))
+					constants[field.Name] = partitionText(file, cmp.Or(partition.ID, firstPartitionID+i), bytes.HasPrefix(field.Type, []byte(`"timestamptz`)))
 				}
 			}
 		}

@@ -123,7 +123,7 @@ type markedErrors struct{ io.ReadCloser }
 
 func (m markedErrors) Read(buffer []byte) (int, error) {
 	n, err := m.ReadCloser.Read(buffer)
-	if err != nil && err != io.EOF { //nolint:errorlint // only the bare value ends a stream
+	if err != nil && err != io.EOF { // Only the bare value ends a stream.
 		err = ReadError{err}
 	}
 	return n, err

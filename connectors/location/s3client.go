@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 	"sync"
@@ -76,12 +77,15 @@ func objectAt(ctx context.Context, path string) (o object, err error) {
 
 // explain cuts an answer of the store down to its cause, and says what to do.
 func (o object) explain(err error) error {
+	if unsent, ok := errors.AsType[*url.Error](err); ok && strings.Contains(unsent.URL, o.bucket) {
+		return fmt.Errorf("S3 cannot be reached: %w", unsent.Err)
+	}
 	var response *awshttp.ResponseError
 	var answer smithy.APIError
 	if !errors.As(err, &response) || !errors.As(err, &answer) {
 		return err
 	}
-	cause := strings.TrimRight(answer.ErrorCode()+": "+answer.ErrorMessage(), ":. ")
+	cause := strings.TrimSuffix(cmp.Or(answer.ErrorMessage(), answer.ErrorCode()), ".")
 	switch region := response.Response.Header.Get("X-Amz-Bucket-Region"); {
 	case region != "" && region != o.client.Options().Region:
 		return fmt.Errorf("the bucket is in another region; set AWS_REGION=%s", region)

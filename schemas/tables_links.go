@@ -47,6 +47,25 @@ func linkTermRows(model *links.Model) (rows []linkTermRow) {
 	return rows
 }
 
+var linkApparentTable = stepTable(Table{
+	Name: "link_apparent", Since: 3, Key: "name",
+	Doc: "The apparent coefficients of link_terms, with their intervals.",
+}, linksOf, apparentRows)
+
+type apparentRow struct {
+	Name          string `column:"name" doc:"The term."`
+	estimateCells `doc:"The coefficient with only popularity allowed for; NULL if undefined."`
+}
+
+func apparentRows(model *links.Model) (rows []apparentRow) {
+	for _, term := range model.Terms {
+		if term.Apparent != nil {
+			rows = append(rows, apparentRow{term.Name, cellsOf(*term.Apparent)})
+		}
+	}
+	return rows
+}
+
 var linkBacktestTable = stepTable(Table{
 	Name: "link_backtest", Since: 3, Key: "ranker",
 	Doc: "How well each ranker placed the targets of the last fifth of the rows.",

@@ -34,6 +34,7 @@ var ResultTables = []Table{
 	fitnessTable,
 	linkModelTable,
 	linkTermsTable,
+	linkApparentTable,
 	linkBacktestTable,
 	tuningTable,
 	tuningGroupsTable,

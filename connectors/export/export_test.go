@@ -64,9 +64,9 @@ func TestCSVIsSafeInASpreadsheet(t *testing.T) {
 	must(t, write(t, dir, export.CSV, record))
 
 	files := contents(t, dir)
-	want := "\xef\xbb\xbfgraph,as_of,run_id,label,group_name\n"
+	want := "\xef\xbb\xbfgraph,as_of,run_id,label,group_name,own_multiplier\n"
 	for _, cell := range []string{"'=1+1", "'+47", "'-1", "'@home", "'\tx", "' =A1", `"Côte, ""d"""`, "a-b"} {
-		want += "g,2027-01-01,r," + cell + ",x\n"
+		want += "g,2027-01-01,r," + cell + ",x,\n"
 	}
 	if diff := cmp.Diff(want, files["tuning_groups.csv"]); diff != "" {
 		t.Error(diff)

@@ -57,6 +57,9 @@ func TestIcebergFilesWithoutFieldIDs(t *testing.T) {
 func TestIcebergRefusals(t *testing.T) {
 	lake := unpack(t)
 	wantError(t, edges(lake+"/upserted"), "equality deletes")
+	manifest := must(filepath.Glob(lake + "/imported/metadata/*-m0.avro"))[0]
+	save(t, manifest, strings.ReplaceAll(string(must(os.ReadFile(manifest))), `"data_file"`, `"data_fill"`))
+	wantError(t, edges(lake+"/imported"), "m0.avro: the file is damaged")
 
 	table := lake + "/iceberg"
 	latest := string(must(os.ReadFile(metadataFile(table, 7))))

@@ -75,6 +75,12 @@ func decodeFile[T any](ctx context.Context, m *metadata, uri string, decode func
 	if err != nil {
 		return nil, err
 	}
+	// iceberg-go panics if a file's Avro schema lacks a field that it expects.
+	defer func() {
+		if recover() != nil {
+			err = fmt.Errorf("%s: the file is damaged", path)
+		}
+	}()
 	data, err := file.Bytes(ctx, 0, file.Size)
 	if err == nil {
 		decoded, err = decode(bytes.NewReader(data))

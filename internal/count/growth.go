@@ -139,8 +139,15 @@ func (c *growthShare[D]) settle() (step, moved stepBins) {
 	// left[0] and reached[0] take the nodes in their first two steps, which do not count.
 	var left, reached [2]stepBins
 	nodes, settled := c.nodes, uint16(max(len(c.done), 1)-1)
-	for _, was := range c.touched {
-		node := nodes[was.node]
+	var fetched [blockSize]growthNode[D]
+	for i, was := range c.touched {
+		// Fetching a block ahead lets the cache misses overlap.
+		if i%blockSize == 0 {
+			for j, ahead := range c.touched[i:min(i+blockSize, len(c.touched))] {
+				fetched[j] = nodes[ahead.node]
+			}
+		}
+		node := fetched[i%blockSize]
 		// A first step of 0, for the open one, wraps round.
 		counts := bulk.OneIf(node.first-1 < settled) & 1
 		from := &left[counts][network.DegreeBin(int64(was.degree))]

@@ -76,7 +76,7 @@ func (a *analysis) tablesBefore(ctx context.Context, mark kpa.Tick) (links.Score
 	}
 	earlier := &analysis{settings: a.settings, reduction: reduction}
 	earlier.result.Attachment = new(kpa.FitAttachment(reduction.Summary))
-	tuning, err := earlier.fitTables(ctx)
+	tuning, err := earlier.fitTables(ctx, false)
 	if err != nil {
 		return nil, err
 	}

@@ -70,6 +70,8 @@ type TuningOptions struct {
 	// which are organic nor the labels within the group Pool. It may give nil.
 	Weigh func([]network.WeightStep) *network.WeighedLinks
 	Pool  int
+	// NoBacktest spares the second fit, and leaves Backtest undefined.
+	NoBacktest bool
 }
 
 // Tune builds the tables from a graph's scored edges, which should hold only the
@@ -107,7 +109,7 @@ func Tune(s *Summary, options TuningOptions) Tuning {
 	tuning.Clipped = t.bounds.clipped
 	if table.theta.Value == nil {
 		tuning.Backtest.Reason = table.theta.Reason
-	} else if t.ages != nil {
+	} else if t.ages != nil && !options.NoBacktest {
 		tuning.Backtest = t.backtest()
 	}
 	return tuning

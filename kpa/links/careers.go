@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// watchedNodes is about how many nodes the fitness fit samples.
-	watchedNodes  = 20_000
-	mostStretches = 40
+	// The fitness fit samples about as many nodes as have watchedLinks between them, and fewestWatched at least.
+	watchedLinks, fewestWatched = 60_000, 2000
+	mostStretches               = 40
 	// leastGrowth is the fewest links in a stretch.
 	leastGrowth = 100
 	// A node's arrival lasts until the graph has grown by a 200th, and by 50 links at
@@ -35,7 +35,7 @@ type spell struct {
 
 // careers follows a sample of nodes through the history.
 func (h *History) careers(stretchEnds []int) (careers []career) {
-	limit := hashLimit(watchedNodes, len(h.numbers))
+	limit := hashLimit(max(fewestWatched, len(h.numbers)*watchedLinks/max(1, len(h.links))), len(h.numbers))
 	isWatched := func(rank uint32) bool { return mix(uint64(rank)) <= limit }
 	gains := map[uint32]*[]int{}
 	var watched []uint32
@@ -91,6 +91,7 @@ func follow(dates []int, settled, popularity int, stretchEnds []int) (c career) 
 	dates, popularity = dates[early:], popularity+early
 	c.gains = float64(len(dates))
 	stretch := sort.SearchInts(stretchEnds, settled+1)
+	c.spells = make([]spell, 0, len(stretchEnds)-stretch+min(len(dates), mostStretches))
 	for from, pooledUpTo := settled, 0.0; stretch < len(stretchEnds); {
 		to := stretchEnds[stretch]
 		if len(dates) > 0 {

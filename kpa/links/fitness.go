@@ -162,8 +162,13 @@ func (f *fitnessFit) at(x []float64) *slopes {
 		row(varianceAt)[varianceAt] -= (curveInShape + 2*inShape/shape) * shapeSlope * shapeSlope
 		floats.Add(sum.gradient, score)
 	}
-	// The logarithm adds a term that is 0 at the maximum. Taken with this sign, it keeps the steps short.
-	row(varianceAt)[varianceAt] += math.Abs(sum.gradient[varianceAt])
+	// The logarithm adds a term that is 0 at the maximum. Taken as positive, it keeps
+	// the steps short; halved, it lets a variance that falls to its floor get there sooner.
+	slope := &sum.gradient[varianceAt]
+	row(varianceAt)[varianceAt] += max(*slope, -*slope/2)
+	if excess < leastVariance/10 {
+		*slope = max(0, *slope)
+	}
 	return sum
 }
 

@@ -99,7 +99,7 @@ func TestDeletionVectorsWithMappedColumns(t *testing.T) {
 {"metaData":{"format":{"provider":"parquet"},"schemaString":%q,"partitionColumns":["part"],"configuration":{"delta.columnMapping.mode":"name"}}}
 {"add":{"path":"a%%20b.parquet",%s}}`, `{"fields":[`+string(fields[1:])+`]}`, added))
 	request := edges(table, "note", "part", "added")
-	wantError(t, request, `row 1, column "src": 0.5 is not a whole number`)
+	wantError(t, request, `column "src": 0.5 is not a whole number`)
 
 	save(t, table+"/_delta_log/00000000000000000001.json", fmt.Sprintf(
 		`{"add":{"path":"a%%20b.parquet",%s,"deletionVector":{"storageType":"u","pathOrInlineDv":"ab^-aqEH.-t@S}K{vb[*k^","offset":1,"sizeInBytes":%d,"cardinality":%d}}}

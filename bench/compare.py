@@ -3,9 +3,11 @@ import argparse
 import re
 import sys
 
+import features
+import lake
 import measure
 import postgres
-from inputs import PEERS, Inputs
+from inputs import PEERS, Inputs, Night
 
 LIBRARIES = {"NumPy": "np", "DuckDB": "duckdb", "Polars": "polars"}
 BOTH, SNAPSHOT, HISTORICAL = ("snapshot", "historical"), ("snapshot",), ("historical",)
@@ -60,6 +62,13 @@ class Bench:
                     peers = {label: [sys.executable, PEERS / f"{library}_peer.py", task, edges, nodes, *flags] if nodes else
                              [sys.executable, PEERS / "one_table_peer.py", library, edges, *flags] for label, library in LIBRARIES.items()}
                     self.race(f"{name}: {step}", self.run(edges, nodes, "--select", step), peers)
+        for name, style, make in ("CSV, ids 0..n", "dense", Night.csv), ("Parquet, 63-bit ids", "sparse", Night.parquet):
+            if self.wanted(name := f"{name}, five groupings: historical"):
+                files = make(Night(self.inputs, self.options.edges, style))
+                self.race(name, self.run(*files, *features.FIVE, *features.HISTORICAL),
+                          {label: [sys.executable, PEERS / "groupings_peer.py", library, *files] for label, library in LIBRARIES.items()})
+        if self.wanted(name := "Link model, 5,000 events among 500 nodes"):
+            self.against_clogit(name)
         quarter = self.options.edges // 4
         if self.wanted(name := f"Postgres, {quarter:,} edges: snapshot"):
             with postgres.server(*self.inputs.csv("sparse", edges=quarter)) as url:
@@ -68,6 +77,15 @@ class Bench:
         if self.wanted(name := "simulate kpa"):
             self.race(name, [self.options.kindred, "simulate", "kpa", "--edges", self.options.edges, "--q", "0.1", "--out", "."],
                       {"C": [self.inputs.generator, self.options.edges, ".", "dense"]}, check=None)
+
+    def against_clogit(self, name):
+        files = [self.inputs.folder / "choices" / f"{table}.csv" for table in ("edges", "nodes")]
+        measure.once([self.options.kindred, "simulate", "links", "--edges", 5000, "--links-per-node", 10, "--out", files[0].parent])
+        ours, = measure.medians([self.run(*files, "--select", "links", "--set", "edges.directed=true",
+                                          "--set", "groupings=[{name: country}, {name: language}]")], self.options.repeats)
+        theirs = measure.once([lake.program(self.inputs.folder.parent, "Rscript", "r-survival"), PEERS / "clogit_peer.R", *files])
+        print(f"| {name} | {ours.seconds:.2f} | {ours.megabytes:.0f} | R's `clogit` | {float(theirs.output):.2f} | {theirs.megabytes:.0f} "
+              f"| {float(theirs.output) / ours.seconds:.1f}× |", flush=True)
 
     def against(self, name, kindred, base_name, base):
         ours, other = measure.medians([kindred, base], self.options.repeats)
@@ -80,12 +98,13 @@ class Bench:
             ("Change points, CSV", lambda: inputs.csv("dense"), ("--select", "changepoints")),
             ("Change points where θ changed, CSV", self.changed, ("--select", "changepoints")),
             ("Full run, CSV", lambda: inputs.csv("dense"), ()),
-            ("Full run, Parquet with 63-bit ids", lambda: inputs.parquet("sparse"), ()),
             ("Full run, 200 groups", inputs.many_groups, ()),
-            ("Full run, 1,000 edges", lambda: inputs.csv("dense", edges=1000), ()),
         ]:
             if self.wanted(name):
                 self.against(name, self.run(*make(), *flags), "`--select historical`", self.run(*make(), *historical))
+        if self.wanted(name := "CSV, gzip: historical"):
+            packed = inputs.compressed("gz")
+            self.against(name, self.run(*packed, *historical), "inflating alone", [inputs.folder.parent / "inflate", packed[0]])
         if self.wanted(name := "Backfill of 30 days, ISO dates"):
             self.against(name, self.run(*inputs.dated(), "--as-of", "2025-12-01..2025-12-30"),
                          "one day", self.run(*inputs.dated(), "--as-of", "2025-12-30"))
@@ -95,9 +114,18 @@ class Bench:
         if self.wanted(name := "simulate tree, ten times the nodes"):
             tree, nodes = [self.options.kindred, "simulate", "tree", "--alpha", "0.7", "--out", ".", "--nodes"], self.options.edges // 20
             self.against(name, [*tree, 10 * nodes], f"{nodes:,} nodes", [*tree, nodes])
-        if self.wanted(name := "Ten times the edges, CSV: historical"):
-            self.against(name, self.run(*inputs.csv("dense", edges=10 * self.options.edges), *historical),
-                         f"{self.options.edges:,} edges", self.run(*inputs.csv("dense"), *historical))
+        for name, flags in ("historical", historical), ("full run", ()):
+            if self.wanted(name := f"Ten times the edges, CSV: {name}"):
+                self.against(name, self.run(*inputs.csv("dense", edges=10 * self.options.edges), *flags),
+                             f"{self.options.edges:,} edges", self.run(*inputs.csv("dense"), *flags))
+
+    def against_earlier(self):
+        if not (self.options.earlier and self.wanted(name := "1,000 groups on 1,000,000 edges")):
+            return
+        print(f"\n| {name} | Processor (s) | MB | Store (MB) |\n|---|--:|--:|--:|")
+        now = [word for word in self.run(*self.inputs.thousand_groups()) if word != "--json"]
+        for label, timing in zip(("Now", "Earlier"), measure.medians([now, [self.options.earlier, *now[1:]]], self.options.repeats)):
+            print(f"| {label} | {timing.processor_seconds:.2f} | {timing.megabytes:.0f} | {timing.stored_megabytes:.1f} |", flush=True)
 
     def changed(self):
         folder, edges = self.inputs.folder / "changed", self.options.edges
@@ -114,6 +142,9 @@ if __name__ == "__main__":
     parser.add_argument("--edges", type=int, default=20_000_000)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--only", default="", help="a regular expression for the cases to run")
+    parser.add_argument("--earlier", help="another release's binary, to compare with")
     bench = Bench(parser.parse_args())
     bench.against_peers()
+    features.run(bench)
     bench.against_itself()
+    bench.against_earlier()

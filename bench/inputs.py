@@ -84,6 +84,10 @@ class Inputs:
         edges, nodes = self.csv("dense")
         return edges, self.copy("nodes-200.csv", f"""SELECT id, "group" || hash(id) % if("group" = 'A', 66, 67) "group" FROM '{nodes}'""")
 
+    def thousand_groups(self):
+        edges, nodes = self.csv("dense", edges=1_000_000)
+        return edges, self.copy("nodes-1000.csv", f"""SELECT id, "group" || hash(id) % if("group" = 'A', 334, 333) "group" FROM '{nodes}'""")
+
     def tied(self):
         return self.variant("tied.csv", "SELECT src, dst, 1600000000 + (ts - 1600000000) * 1000 // {edges} ts FROM e")
 
@@ -99,3 +103,42 @@ class Inputs:
                 parquet.write_table(table.slice(first, rows), partial / f"part-{part:05}.parquet")
             partial.rename(folder)
         return folder, nodes
+
+
+class Night:
+    """A graph as a nightly job has it: five attributes, and edges with an origin, an end and a weight.
+
+    It has another seed than the other inputs. Country is the group that it grew by, and language follows that for most members.
+    """
+
+    NODES = """SELECT id, "group" country, if(hash(id, 1) % 5 > 0, "group", 'L' || hash(id, 2) % 3) AS language,
+        'age' || hash(id, 3) % 5 age, ['f', 'm'][1 + (hash(id, 4) % 2)::INT] gender, ['free', 'free', 'plus', 'team'][1 + (hash(id, 5) % 4)::INT] plan"""
+    EDGES = """SELECT src, dst, ts, ['search', 'feed', 'import'][1 + (hash(ts, 1) % 3)::INT] origin,
+        if(hash(ts, 2) % 10 = 0, ts + (hash(ts, 3) % 1000000)::BIGINT, NULL) ended, 1 + (hash(ts, 4) % 4)::INT messages"""
+
+    def __init__(self, inputs, edges, style="sparse"):
+        self.inputs, self.edges, self.style = inputs, edges, style
+
+    def files(self, extension, edge_columns):
+        edges, nodes = self.inputs.csv(self.style, edges=self.edges, seed=2)
+        return tuple(self.inputs.copy(f"night-{self.style}-{self.edges}-{path.stem}.{extension}", f"{columns} FROM '{path}'")
+                     for path, columns in ((edges, edge_columns), (nodes, self.NODES)))
+
+    def parquet(self):
+        return self.files("parquet", self.EDGES)
+
+    def csv(self):
+        """Without the edges' further columns, which a peer would only have to skip."""
+        return self.files("csv", "SELECT src, dst, ts")
+
+    def tenth(self):
+        return Night(self.inputs, max(self.edges // 10, 1000))
+
+    def graphml(self):
+        edges, nodes = self.parquet()
+        return self.inputs.copy(f"night-{self.edges}.graphml", f"""
+            SELECT '<graphml><key id="c" for="node" attr.name="country" attr.type="string"/>
+                <key id="t" for="edge" attr.name="ts" attr.type="long"/><graph edgedefault="undirected">'
+            UNION ALL SELECT format('<node id="{{}}"><data key="c">{{}}</data></node>', id, country) FROM '{nodes}'
+            UNION ALL SELECT format('<edge source="{{}}" target="{{}}"><data key="t">{{}}</data></edge>', src, dst, ts) FROM '{edges}'
+            UNION ALL SELECT '</graph></graphml>'""", "(FORMAT csv, HEADER false, QUOTE '', ESCAPE '')")

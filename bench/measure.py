@@ -14,6 +14,9 @@ class Timing:
     seconds: float
     megabytes: float
     output: str
+    processor_seconds: float
+    # What the command left in its folder.
+    stored_megabytes: float
 
 
 def once(command, limit=None):
@@ -23,7 +26,7 @@ def once(command, limit=None):
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         # GNU time reports the command's own peak; a child of this process would inherit ours.
         start = time.perf_counter()
-        process = subprocess.Popen(["/usr/bin/time", "-f", "%M", *map(str, command)], cwd=folder, env=environment,
+        process = subprocess.Popen(["/usr/bin/time", "-f", "%U %S %M", *map(str, command)], cwd=folder, env=environment,
                                    stdout=output, stderr=errors, start_new_session=True)
         timer = threading.Timer(limit or 3600, os.killpg, (process.pid, 9))
         timer.start()
@@ -37,7 +40,8 @@ def once(command, limit=None):
             return None
         if status:
             raise SystemExit(f"{' '.join(map(str, command))} failed:\n{errors.read()}")
-        return Timing(seconds, int(errors.read().split()[-1]) * 1024 / 1e6, output.read())
+        user, system, peak = map(float, errors.read().split()[-3:])
+        return Timing(seconds, peak * 1024 / 1e6, output.read(), user + system, sum(entry.stat().st_size for entry in os.scandir(folder)) / 1e6)
 
 
 def warm(command, limit=None):
@@ -59,12 +63,19 @@ def fastest(peers):
 def medians(commands, repeats):
     """Runs the commands in turn, so that any drift of the machine touches all alike."""
     rounds = [[warm(command) for command in commands] for _ in range(repeats)]
-    return [Timing(statistics.median(t.seconds for t in timings), max(t.megabytes for t in timings), timings[0].output)
+    return [Timing(statistics.median(t.seconds for t in timings), max(t.megabytes for t in timings), timings[0].output,
+                   statistics.median(t.processor_seconds for t in timings), timings[0].stored_megabytes)
             for timings in zip(*rounds)]
 
 
 def check_agreement(kindred, peer):
-    ours, theirs = json.loads(kindred), json.loads(peer)
+    """With groupings, Kindred prints the whole graph's run and then, as the peer does, a line for each."""
+    answers = peer.splitlines()
+    for ours, theirs in zip(kindred.splitlines()[-len(answers):], answers, strict=True):
+        check_answer(json.loads(ours), json.loads(theirs))
+
+
+def check_answer(ours, theirs):
     assert ours["input"]["edges"] == theirs["edges"], "the edge counts differ"
     if "theta" in theirs:
         # The peers have no initial nodes and break ties by row order, which moves θ a little.

@@ -56,7 +56,7 @@ def share_bins(gs, gd, k):
     return int(np.count_nonzero(gs[1:] != gd[1:])), counts[used].tolist(), (sums[used] / counts[used]).tolist()
 
 
-def history(s, d, gs, gd, nodes, k, exact=False):
+def new_node_edges(s, d, nodes):
     m = len(s)
     first = np.full(nodes, m, np.int64)
     for c in chunks(m):
@@ -65,6 +65,10 @@ def history(s, d, gs, gd, nodes, k, exact=False):
         np.minimum.at(first, d[c], position)
     is_new = np.zeros(m + 1, bool)
     is_new[first] = True
+    return np.count_nonzero(is_new[:m])
+
+
+def history(s, d, gs, gd, nodes, k, exact=False):
     cross, counts, means = share_bins(gs, gd, k)
     if exact:
         from scipy.optimize import brentq
@@ -72,7 +76,7 @@ def history(s, d, gs, gd, nodes, k, exact=False):
         theta = brentq(lambda t: cross / t - (x / (1 - t * x)).sum(), 1e-9, 1 - 1e-9, xtol=1e-13)
     else:
         theta = common.solve_theta(cross, counts, means)
-    common.print_history(m, np.count_nonzero(is_new[:m]), cross, theta)
+    common.print_history(len(s), new_node_edges(s, d, nodes), cross, theta)
 
 
 def read(path, columns):

@@ -28,14 +28,14 @@ type options struct {
 func main() {
 	var o options
 	flag.Uint64Var(&o.seed, "seed", 1, "each seed gives other graphs")
-	flag.IntVar(&o.trials, "trials", publishedTrials, "trials a row of Tables 1 to 7, and of the graphs that are no trees")
+	flag.IntVar(&o.trials, "trials", publishedTrials, "trials a row of Tables 1 to 7")
 	flag.IntVar(&o.targetTrials, "target-trials", 2000, "trials a row when Tables 1 to 7 are rerun for the targets")
 	flag.IntVar(&o.treeTrials, "tree-trials", 1000, "trees of 10,000 and of 100,000 nodes, for each function")
 	flag.IntVar(&o.bigTreeTrials, "big-tree-trials", 100, "trees of 1,000,000 nodes, for each function")
 	flag.IntVar(&o.dropTrials, "drop-trials", 100, "three-year histories that end in a drop of theta")
 	flag.IntVar(&o.hubTrials, "hub-trials", 1000, "trials a row with hubs and direction")
-	flag.IntVar(&o.rowTrials, "row-trials", 200, "trials a row with repeats, endings and weights")
 	flag.IntVar(&o.linkTrials, "link-trials", 50, "trials a row of the link model and of fitness")
+	flag.IntVar(&o.rowTrials, "row-trials", 100, "trials a row with repeats, with endings, and of the graphs that are no trees")
 	flag.Parse()
 	slog.SetLogLoggerLevel(slog.LevelError)
 
@@ -59,13 +59,13 @@ func run(o options, out, progress io.Writer) error {
 
 	drop, dropTarget := studyDrop(lab, o.dropTrials)
 	trees, treeTarget := studyTrees(lab, []treeSize{{10_000, o.treeTrials}, {100_000, o.treeTrials}, {1_000_000, o.bigTreeTrials}})
-	links, linksTargets := studySeveralLinks(lab, o.trials)
+	links, linksTargets := studySeveralLinks(lab, o.rowTrials)
 	hubs, hubTargets := studyHubs(lab, o.hubTrials)
 	repeats, repeatTarget := studyRepeats(lab, o.rowTrials)
 	endings, endingTargets := studyEndings(lab, o.rowTrials)
-	weightTarget := studyWeights(lab, o.rowTrials)
 	linkModel, linkModelTargets := studyLinkModel(lab, o.linkTrials)
 	fitness, fitnessTargets := studyFitness(lab, o.linkTrials)
+	weightTarget := studyWeights(lab, max(1, o.rowTrials/10))
 	if lab.err != nil {
 		return lab.err
 	}

@@ -1,14 +1,13 @@
-# A simulated graph of 3,000 edges over six months, whose θ falls from 0.7 to 0.3
-# on 1 May 2024. This command made it:
+# Half a year of friendships in a made-up app. Members favour their own community, and more so from
+# 1 May 2024. Device has no effect, but goes with community. The arm "explore" of an experiment
+# halves the pull of community. This command makes the files again:
 #
-#   kindred simulate kpa --edges 3000 --theta 0.7 --q 0.3 --start 2024-01-01 --span 182d --change 2024-05-01=0.3 -o examples/quickstart
+#   go run ./examples/quickstart/generate
 graph: quickstart
-edges:
-  from: quickstart/edges.csv
-  source: src
-  target: dst
-  time: ts
-nodes:
-  from: quickstart/nodes.csv
-  id: id
-  group: group
+edges: {from: quickstart/edges.csv, source: src, target: dst, time: ts}
+nodes: {from: quickstart/nodes.csv, id: id}
+groupings:
+  - name: community
+  - name: device
+slices:
+  - {name: arm, node: arm, baseline: control}

@@ -34,9 +34,12 @@ func (a *analysis) fitSlices(context.Context) error {
 	return nil
 }
 
-func askForExposure(plan *reduce.Plan) { plan.Live, plan.History = true, true }
+func askForExposure(plan *reduce.Plan) { plan.Live, plan.History, plan.FirstLinks = true, true, true }
 
 func (a *analysis) fitExposure(context.Context) error {
 	a.result.Exposure = kpa.FitExposure(a.reduction.Summary, a.reduction.Live)
+	if first := a.reduction.First; first != a.reduction.Summary {
+		a.result.DistinctPairs = kpa.CountDistinctPairs(first)
+	}
 	return nil
 }

@@ -24,6 +24,8 @@ type Outlook struct {
 	CrossShare float64        `json:"cross_share"`
 	Theta      float64        `json:"theta"`
 	Groups     []GroupOutlook `json:"groups"`
+	// Path is CrossShare on each day, from the first.
+	Path []float64 `json:"-"`
 }
 
 // GroupOutlook is a group's share of the links received.
@@ -37,24 +39,28 @@ type GroupOutlook struct {
 // recommender's share of links in proportion to that times multiplier_kl. Tastes
 // are fixed, and the multipliers are refitted each night.
 func (t *Tuning) Forecast(options ForecastOptions) Outlook {
-	f := newForecast(t, options)
+	f, outlook := newForecast(t, options), Outlook{Affinity: options.Affinity}
 	for day := range options.Days {
 		since := float64(day) * f.DailyLinks
 		f.link(f.weightOfLast(since, since))
 		f.remember(since + f.DailyLinks)
+		outlook.CrossShare = f.crossShare()
+		outlook.Path = append(outlook.Path, outlook.CrossShare)
 	}
-	outlook := Outlook{Affinity: options.Affinity}
-	var l likelihood
+	l := likelihood{cross: outlook.CrossShare}
 	for k, row := range f.today {
 		outlook.Groups = append(outlook.Groups, GroupOutlook{t.Pairs[k].TargetGroup, f.received[k]})
-		same := row[k] + row[f.groups]
-		outlook.CrossShare += floats.Sum(row) - same
-		l.addSame(same, f.popular[k], 1)
+		l.addSame(row[k]+row[f.groups], f.popular[k], 1)
 	}
-	outlook.CrossShare = max(0, outlook.CrossShare)
-	l.cross = outlook.CrossShare
 	outlook.Theta = l.maximum()
 	return outlook
+}
+
+func (f *forecast) crossShare() (share float64) {
+	for k, row := range f.today {
+		share += floats.Sum(row) - (row[k] + row[f.groups])
+	}
+	return max(0, share)
 }
 
 // forecast holds matrices with a row for each group. A row has a column for each

@@ -11,6 +11,8 @@ type Historical struct {
 	Groups          []HistoricalGroup `json:"groups"`
 	// Periods holds θ for each period that has an edge.
 	Periods []Span `json:"periods"`
+	// Recent is the last quarter of the scored edges, if they number 400 or more.
+	Recent *Span `json:"recent,omitempty"`
 	// FirstLinks is set, by [FitFirstLinks], only where pairs repeat.
 	FirstLinks *FirstLinks `json:"first_links,omitempty"`
 }
@@ -41,10 +43,15 @@ type Span struct {
 	From Moment `json:"from"`
 	To   Moment `json:"to"`
 	// EdgesBefore counts the scored edges before it.
-	EdgesBefore int64    `json:"edges_before"`
-	Edges       int64    `json:"edges"`
-	Theta       Estimate `json:"theta"`
+	EdgesBefore int64 `json:"edges_before"`
+	Edges       int64 `json:"edges"`
+	// CrossEdges counts those that join two groups. It is nil where θ is undefined,
+	// and in a run that was stored under schema 2.
+	CrossEdges *int64   `json:"cross_edges,omitempty"`
+	Theta      Estimate `json:"theta"`
 }
+
+const fewestForRecent = 400
 
 // Fit estimates θ, q and p from the scored edges, each at the degree shares of
 // its own time, and θ again for each period.
@@ -58,6 +65,10 @@ func (h *History) Fit(period Period) Historical {
 	if fit.Theta = replays[0].theta(h.start(), h.end()); fit.Theta.Value != nil {
 		whole := replays[0].likelihood(h.start(), h.end())
 		fit.HomophilyPValue = whole.homophilyPValue(fit.Theta, h.dispersion)
+	}
+
+	if scored := h.end().edges; scored >= fewestForRecent {
+		fit.Recent = new(replays[0].span(h.atMost(scored-scored/4), h.end()))
 	}
 
 	cuts, starts := h.periods(period)
@@ -83,9 +94,15 @@ func (r *replay) theta(from, to boundary) Estimate {
 
 // span describes the edges, at least one, between two boundaries.
 func (r *replay) span(from, to boundary) Span {
-	return Span{
+	span := Span{
 		From: r.momentAt(from.row), To: r.momentAt(to.row - 1),
 		EdgesBefore: from.edges, Edges: to.edges - from.edges,
-		Theta: r.theta(from, to),
 	}
+	if reason := r.whyUndefined(); reason != "" {
+		span.Theta = undefined(reason)
+		return span
+	}
+	l := r.likelihood(from, to)
+	span.CrossEdges, span.Theta = new(int64(l.cross)), l.estimate(r.dispersion)
+	return span
 }

@@ -26,9 +26,11 @@ type Result struct {
 	Slices      []kpa.SliceValue  `json:"slices,omitempty"`
 	Contrasts   []kpa.Contrast    `json:"contrasts,omitempty"`
 	Exposure    []kpa.Exposure    `json:"exposure,omitempty"`
-	Links       *links.Model      `json:"links,omitempty"`
-	Tuning      *Tuning           `json:"tuning,omitempty"`
-	Checks      []Check           `json:"checks"`
+	// DistinctPairs comes with Exposure where pairs repeat.
+	DistinctPairs *kpa.DistinctPairs `json:"distinct_pairs,omitempty"`
+	Links         *links.Model       `json:"links,omitempty"`
+	Tuning        *Tuning            `json:"tuning,omitempty"`
+	Checks        []Check            `json:"checks"`
 }
 
 // Input accounts for every row read: Rows is Edges plus all that were dropped.

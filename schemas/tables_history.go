@@ -10,10 +10,11 @@ type spanCells struct {
 	EdgesBefore   int64      `column:"edges_before" doc:"Scored edges before it."`
 	Edges         int64      `column:"edges" doc:"Scored edges in it."`
 	estimateCells `doc:"Theta; NULL if undefined."`
+	CrossEdges    *int64 `column:"cross_edges" since:"3" doc:"Those of its edges that join two groups; NULL if theta is undefined."`
 }
 
 func spanCellsOf(span kpa.Span) spanCells {
-	return spanCells{span.From, span.To, span.EdgesBefore, span.Edges, cellsOf(span.Theta)}
+	return spanCells{span.From, span.To, span.EdgesBefore, span.Edges, cellsOf(span.Theta), span.CrossEdges}
 }
 
 var periodsTable = listTable(Table{

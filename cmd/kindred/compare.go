@@ -103,10 +103,13 @@ func countText(count *float64) string {
 
 // figureText keeps a p-value or a slight move from showing as zero.
 func figureText(value *float64) string {
-	if value != nil && *value != 0 && math.Abs(*value) < 0.00005 {
+	switch {
+	case value == nil:
+		return "-"
+	case *value != 0 && math.Abs(*value) < 0.00005:
 		return fmt.Sprintf("%.1e", *value)
 	}
-	return figure(value)
+	return fmt.Sprintf("%.4f", *value)
 }
 
 func printMovements(page io.Writer, heading string, moves []movement, most int, spell func(*float64) string) {

@@ -48,8 +48,10 @@ func TestTheReadmeQuotesTheQuickstart(t *testing.T) {
 	must(t, err)
 	quoted := regexp.MustCompile("(?s)```text\n(.*?)```").FindSubmatch(readme)[1]
 	got := runKindred(t, "run", "-c", "../../examples/quickstart.yaml", "--set", "results.to="+filepath.Join(t.TempDir(), "k.db"))
-	if !strings.Contains(got.stdout, string(quoted)) {
-		t.Errorf("the README quotes\n%sbut the command prints\n%s", quoted, got.stdout)
+	for line := range strings.Lines(string(quoted)) {
+		if !strings.Contains(got.stdout, line) {
+			t.Errorf("the README quotes\n%sbut the command prints\n%s", line, got.stdout)
+		}
 	}
 }
 

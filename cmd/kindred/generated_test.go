@@ -209,11 +209,13 @@ func TestSchemasAcceptWhatKindredReadsAndWrites(t *testing.T) {
 	}
 	store := "results.to=" + filepath.Join(t.TempDir(), "k.db")
 	for _, flags := range [][]string{
-		{}, {"--select", "totals"}, {"--time", "none"}, {"--set", "nodes="}, {"--set", "edges.directed=true"}, {"--as-of", "1990-01-01"},
+		{}, {"--select", "totals"}, {"--time", "none"}, {"--set", "nodes=", "--set", "groupings=[]", "--set", "slices=[]"}, {"--set", "edges.directed=true"}, {"--as-of", "1990-01-01"},
 	} {
 		output := mustRun(t, append([]string{"run", "-c", "../../examples/quickstart.yaml", "--json", "--set", store}, flags...)...)
-		if err := validate(t, resultSchemaFile, []byte(output)); err != nil {
-			t.Errorf("%v: %v", flags, err)
+		for line := range strings.Lines(output) {
+			if err := validate(t, resultSchemaFile, []byte(line)); err != nil {
+				t.Errorf("%v: %v", flags, err)
+			}
 		}
 	}
 }

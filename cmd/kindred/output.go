@@ -3,12 +3,10 @@ package main
 import (
 	"io"
 	"os"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"golang.org/x/term"
 
+	"github.com/kindred/kindred/jobs/findings"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -25,9 +23,4 @@ func isTerminal(w io.Writer) bool {
 }
 
 // printable keeps users' text from breaking a table or steering the terminal.
-func printable(text string) string {
-	if strings.ContainsFunc(text, unicode.IsControl) {
-		return strconv.Quote(text)
-	}
-	return text
-}
+func printable(text string) string { return findings.Visible(text) }

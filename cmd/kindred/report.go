@@ -23,7 +23,8 @@ func newReportCommand() *cobra.Command {
 		Short: "Write a stored run as one HTML page, with charts",
 		Long: `Report writes a run's findings, charts and checks as one HTML file, which needs
 no network and reads well on a phone. RUN is a run's id, or a start or end of it
-that no other run shares. The default is the latest run that has results.`,
+that no other run shares. The default is the latest run that has results.
+The report on a whole graph compares its groupings.`,
 		Example: `  kindred report -o report.html
   kindred report a1b2c3 -c prod.yaml -o monday.html`,
 		Args: cobra.MaximumNArgs(1),
@@ -44,16 +45,18 @@ that no other run shares. The default is the latest run that has results.`,
 }
 
 func writeReport(command *cobra.Command, s *store.Store, ref, output string) error {
-	record, err := s.Load(command.Context(), ref)
+	set, record, err := s.LoadSet(command.Context(), ref)
 	if err != nil {
 		return err
 	}
-	nights, err := s.Nights(command.Context(), record.Run.Graph)
-	if err != nil {
-		return err
+	nights := map[string][]store.Night{}
+	for _, run := range set.Runs() {
+		if nights[run.Graph], err = s.Nights(command.Context(), run.Graph); err != nil {
+			return err
+		}
 	}
 	var page bytes.Buffer
-	if err := report.Write(&page, record, nights); err != nil {
+	if err := report.Write(&page, set, record, nights); err != nil {
 		return err
 	}
 	if output == "-" {

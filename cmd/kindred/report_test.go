@@ -21,9 +21,15 @@ func TestReportCommand(t *testing.T) {
 	folder.expect(exitFailed, "run --edges missing.csv")
 	folder.expect(exitDone, "report latest -o -", "This run failed", "missing.csv")
 
-	page := folder.expect(exitDone, "report -o -", "As of 2024-06-30", "2 published nights", "Homophily became stronger")
+	page := folder.expect(exitDone, "report -o -", "As of 2024-06-30", "2 published nights", "More divided since")
 	folder.check(os.WriteFile("r.html", []byte(strings.Repeat("older and longer ", 100_000)), 0o600))
 	folder.expect(exitDone, "report -o r.html", "Wrote r.html from run", "of graph follows")
+
+	folder.check(os.CopyFS("examples", os.DirFS(filepath.Dir(examples))))
+	mustRun(t, "run", "-c", "examples/quickstart.yaml", "--set", "results.to=r.db")
+	if set := folder.expect(exitDone, "report -o -", "2 groupings", "Moderately, by community", "<summary>By device", "mixes more"); strings.Contains(set, folder.path) {
+		t.Errorf("the report names the folder %s", folder.path)
+	}
 
 	folder.expect(exitUsage, "report", `"output" not set`)
 	folder.expect(exitUsage, "report -o r.db", "must end in .html")

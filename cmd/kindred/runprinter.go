@@ -14,7 +14,7 @@ import (
 )
 
 // runPrinter prints the runs of one command as they end. A backfill gets a line
-// for each run, and the summaries of the last day. Its failure stops no run.
+// for each run, and the summary of the last day. Its failure stops no run.
 type runPrinter struct {
 	w                io.Writer
 	json, isBackfill bool
@@ -68,13 +68,8 @@ func (p *runPrinter) finish() error {
 }
 
 func (p *runPrinter) printWhole(set schemas.Set) error {
-	for _, record := range set {
-		if err := printSummary(p.w, &record.Run, record.Result); err != nil {
-			return err
-		}
-		if len(set) > 1 {
-			fmt.Fprintln(p.w)
-		}
+	if err := printSummary(p.w, set, set[0], false); err != nil {
+		return err
 	}
 	if err := printSet(p.w, set); err != nil || !set[0].Run.Published {
 		return err
@@ -99,7 +94,7 @@ func printSet(w io.Writer, set schemas.Set) error {
 		return nil
 	}
 	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(page, "Graph in the set\tRun\tStatus\tGroups\tEdges\tθ\tα")
+	fmt.Fprintln(page, "\nGraph in the set\tRun\tStatus\tGroups\tEdges\tOverall θ\tα")
 	for _, record := range set {
 		fmt.Fprintf(page, "%s\t%s\t%s", printable(record.Run.Graph), record.Run.ID, statusText(&record.Run))
 		if result := record.Result; result != nil {
@@ -111,13 +106,12 @@ func printSet(w io.Writer, set schemas.Set) error {
 }
 
 func thetaText(result *schemas.Result) string {
-	theta, _ := findings.Theta(result)
-	return figure(theta.Value)
+	return findings.Decimal(findings.Theta(result).Value)
 }
 
 func alphaText(result *schemas.Result) string {
 	if trusted := findings.Alpha(result); trusted != nil {
-		return figure(trusted.Value)
+		return findings.Decimal(trusted.Value)
 	}
 	return "-"
 }

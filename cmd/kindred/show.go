@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors/store"
+	"github.com/kindred/kindred/jobs/findings"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -43,7 +45,7 @@ func newShowCommand() *cobra.Command {
 				case printConfig:
 					return printStoredConfig(w, &record.Run)
 				case !asJSON:
-					return printStoredSet(w, shown, set)
+					return printStoredRun(w, set, record)
 				}
 				if err := needResults(record); err != nil {
 					return err
@@ -93,27 +95,19 @@ func printStoredConfig(w io.Writer, run *schemas.Run) error {
 	return err
 }
 
-func printStoredSet(w io.Writer, shown, set schemas.Set) error {
-	for _, record := range shown {
-		if err := printStoredRun(w, record); err != nil || len(set) == 1 {
-			return err
-		}
-		fmt.Fprintln(w)
-	}
-	return printSet(w, set)
-}
-
-func printStoredRun(w io.Writer, record *schemas.Record) error {
+func printStoredRun(w io.Writer, set schemas.Set, record *schemas.Record) error {
 	run := &record.Run
 	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	if record.Result == nil {
 		fmt.Fprintf(page, "Run\t%s\nGraph\t%s\nAs of\t%s\n", run.ID, printable(run.Graph), asOfText(run))
 	} else {
-		if err := printSummary(w, run, record.Result); err != nil {
+		if err := printSummary(w, set, record, true); err != nil {
 			return err
 		}
 		fmt.Fprintln(page)
-		printStoredChecks(page, record.Result.Checks)
+		for _, checked := range findings.About(set, record).Runs() {
+			printStoredChecks(page, checked)
+		}
 	}
 	fmt.Fprintf(page, "Status\t%s\nStarted\t%s UTC, by kindred %s\n", outcomeText(run), run.StartedAt.UTC().Format(time.DateTime), run.Version)
 	if run.FinishedAt != nil {
@@ -126,14 +120,18 @@ func printStoredRun(w io.Writer, record *schemas.Record) error {
 			fmt.Fprintf(page, "Steps\t%s\n", strings.Join(steps, ", "))
 		}
 	}
-	return page.Flush()
+	return errors.Join(page.Flush(), printSet(w, set))
 }
 
-func printStoredChecks(page io.Writer, checks []schemas.Check) {
+func printStoredChecks(page io.Writer, record *schemas.Record) {
+	checks, heading := record.Result.Checks, "Check"
 	if len(checks) == 0 {
 		return
 	}
-	fmt.Fprintln(page, "Check\tOutcome\tDetail")
+	if record.Run.SetID != "" {
+		heading += " of " + printable(record.Run.Graph)
+	}
+	fmt.Fprintf(page, "%s\tOutcome\tDetail\n", heading)
 	for _, check := range checks {
 		fmt.Fprintf(page, "%s\t%s\t%s\n", check.Name, check.Outcome, printable(check.Detail))
 	}

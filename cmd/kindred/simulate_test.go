@@ -142,19 +142,3 @@ func TestSimulateRefusesBadFlags(t *testing.T) {
 		}
 	}
 }
-
-func TestTheQuickstartIsWhatItsCommandMakes(t *testing.T) {
-	const examples = "../../examples"
-	text, err := os.ReadFile(examples + "/quickstart.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, line, _ := strings.Cut(string(text), "kindred simulate ")
-	line, _, _ = strings.Cut(line, " -o ")
-	edges, nodes := simulatedRows(t, line)
-	for name, want := range map[string][][]string{"edges.csv": edges, "nodes.csv": nodes} {
-		if !slices.EqualFunc(csvRowsIn(t, examples+"/quickstart", name), want, slices.Equal) {
-			t.Errorf("%s is not what %q writes", name, line)
-		}
-	}
-}

@@ -1,131 +1,105 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/kindred/kindred/jobs/findings"
-	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
 )
 
-// printSummary writes a result for people: the findings, then the figures.
-func printSummary(w io.Writer, run *schemas.Run, result *schemas.Result) error {
-	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(page, "Run %s of graph %s", result.RunID, printable(result.Graph))
-	if result.AsOf != nil {
-		fmt.Fprintf(page, ", as of %s", *result.AsOf)
+// printSummary writes one run of a set for people: the answers, then the figures. The
+// run on the whole graph speaks for its groupings.
+func printSummary(w io.Writer, set schemas.Set, named *schemas.Record, inDetail bool) error {
+	page, run, subject := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), &named.Run, findings.About(set, named)
+	fmt.Fprintf(page, "Run %s of graph %s", run.ID, printable(run.Graph))
+	if run.AsOf != nil {
+		fmt.Fprintf(page, ", as of %s", *run.AsOf)
 	}
 	if run.Status == schemas.Rejected {
 		fmt.Fprintf(page, "\nRejected: %s", printable(run.Reason))
 	}
-	fmt.Fprint(page, "\n\n")
-	if found := findings.Of(result); len(found) > 0 {
-		fmt.Fprintf(page, "%s\n\n", strings.Join(found, "\n"))
+	for _, note := range subject.Coverage() {
+		fmt.Fprintf(page, "\n%s", note)
 	}
-	printEstimates(page, result)
-	printLinks(page, result.Links)
-	printGroups(page, result)
-	printTuning(page, result)
-	printInput(page, &result.Input)
-	for _, warning := range result.Warnings {
-		fmt.Fprintf(page, "Warning: %s\n", printable(warning))
+	fmt.Fprint(page, "\n\n")
+	for _, answer := range subject.Answers() {
+		fmt.Fprintf(page, "%s %s.\n", answer.Question, answer.Verdict)
+		printIndented(page, answer.Evidence)
+	}
+	fmt.Fprintln(page)
+	printFigures(page, subject, inDetail)
+	printInput(page, &named.Result.Input)
+	for _, warning := range subject.Warnings() {
+		fmt.Fprintf(page, "Warning: %s\n", warning)
 	}
 	return page.Flush()
 }
 
-func printEstimates(page io.Writer, result *schemas.Result) {
-	var rows, reasons strings.Builder
-	row := func(name string, estimate kpa.Estimate) {
-		fmt.Fprintf(&rows, "%s\t%s\t%s\t%s\t%s\t%s\n", name, figure(estimate.Value), interval(estimate), figure(estimate.StdError), figure(estimate.RobustStdError), estimate.Status)
-		if estimate.Reason != "" {
-			fmt.Fprintf(&reasons, "  %s: %s.\n", name, printable(estimate.Reason))
+func printFigures(page io.Writer, subject *findings.Subject, inDetail bool) {
+	if len(subject.Groupings) > 1 {
+		printTable(page, subject.Overview(), nil)
+	}
+	for _, g := range subject.Groupings {
+		tables := []findings.Table{g.Groups()}
+		if inDetail {
+			tables = append(tables, g.Segments(), g.Contrasts())
+		} else if len(subject.Groupings) > 1 {
+			break
+		}
+		if len(subject.Groupings) > 1 {
+			fmt.Fprintf(page, "By %s:\n", g.Name)
+		}
+		for _, table := range tables {
+			printTable(page, table, nil)
 		}
 	}
-	if snapshot := result.Snapshot; snapshot != nil {
-		row("θ (homophily), snapshot", snapshot.Theta)
+	if inDetail {
+		terms, notes := subject.Terms()
+		printTable(page, terms, notes)
+		printTable(page, subject.Rankings(), nil)
 	}
-	if historical := result.Historical; historical != nil {
-		row("θ (homophily), historical", historical.Theta)
-		if first := historical.FirstLinks; first != nil {
-			row("θ (homophily), first links", first.Theta)
+	for _, record := range subject.Runs() {
+		estimates, notes := findings.Estimates(record)
+		if record.Run.SetID != "" {
+			estimates.Head[0] = "Estimate for " + printable(record.Run.Graph)
 		}
-		row("q (new nodes an edge), historical", historical.Q)
-	}
-	if snapshot := result.Snapshot; snapshot != nil {
-		row("q (new nodes an edge), snapshot", snapshot.Q)
-	}
-	if endings := result.Endings; endings != nil {
-		row("Rate of ending, cross over same", endings.Ratio)
-	}
-	if attachment := result.Attachment; attachment != nil {
-		if result.Input.NewestEdge != "" {
-			row("α (attachment), historical", attachment.HistoricalAlpha)
+		if inDetail || len(subject.Groupings) <= 1 {
+			printTable(page, estimates, notes)
 		}
-		row("α (attachment), snapshot", attachment.Alpha)
-		if fitness := attachment.Fitness; fitness != nil {
-			row("α (attachment), with fitness", fitness.Alpha)
-			row("Spread of appeal", fitness.Spread)
-		}
-	}
-	if rows.Len() > 0 {
-		fmt.Fprintf(page, "Estimate\tValue\t95%% interval\tStd error\tRobust\tStatus\n%s%s\n", &rows, &reasons)
-	}
-	if snapshot := result.Snapshot; snapshot != nil && snapshot.Assortativity != nil {
-		fmt.Fprintf(page, "Assortativity is %s.", figure(snapshot.Assortativity))
-		if same := snapshot.ModelCheck.SameGroupShare; same.Observed != nil && same.Predicted != nil {
-			fmt.Fprintf(page, " %.1f%% of edges stay inside a group; the model predicts %.1f%%.", 100**same.Observed, 100**same.Predicted)
-		}
-		fmt.Fprint(page, "\n\n")
-	}
-	if points := result.ChangePoint; points != nil && points.Status != kpa.Undefined {
-		verdict := "not accepted"
-		if points.Accepted {
-			verdict = "accepted"
-		} else if points.Status == kpa.OutsideModel {
-			verdict += ": " + points.Reason
-		}
-		fmt.Fprintf(page, "Best single change point: %s, after %s edges; θ %s then %s, p = %.2g (%s).\n\n",
-			findings.When(points.Time), humanize.Comma(*points.EdgesBefore), figure(points.ThetaBefore), figure(points.ThetaAfter), *points.PValue, verdict)
 	}
 }
 
-func printGroups(page io.Writer, result *schemas.Result) {
-	const most = 20
-	order := make([]int, len(result.Groups))
-	for k := range order {
-		order[k] = k
+func printTable(page io.Writer, table findings.Table, notes []string) {
+	const most = 10
+	if len(table.Rows) == 0 {
+		return
 	}
-	slices.SortStableFunc(order, func(k, l int) int { return cmp.Compare(result.Groups[l].Degree, result.Groups[k].Degree) })
-	fmt.Fprint(page, "Group\tNodes\tIsolated\tDegree\tEdges inside\tOwn θ\n")
-	for _, k := range order[:min(most, len(order))] {
-		group, theta := &result.Groups[k], "-"
-		if result.Snapshot != nil && k < len(result.Snapshot.Groups) {
-			theta = figure(result.Snapshot.Groups[k].Theta.Value)
+	fmt.Fprintln(page, strings.Join(table.Head, "\t"))
+	shown := table.Rows
+	if len(shown) > 2*most {
+		shown = shown[:most]
+		notes = append(notes, fmt.Sprintf("...and %d more, which kindred report and --json list.", len(table.Rows)-most))
+	}
+	for _, row := range shown {
+		var cells []string
+		for _, cell := range row {
+			if cell.Text != "" && cell.Detail != "" {
+				cell.Detail = " (" + cell.Detail + ")"
+			}
+			cells = append(cells, cell.Text+cell.Detail)
 		}
-		fmt.Fprintf(page, "%s\t%s\t%s\t%s\t%s\t%s\n", printable(group.Name), humanize.Comma(group.Nodes),
-			humanize.Comma(group.IsolatedNodes), humanize.Comma(group.Degree), humanize.Comma(group.SameEdges), theta)
+		fmt.Fprintln(page, strings.Join(cells, "\t"))
 	}
-	if len(order) > most {
-		fmt.Fprintf(page, "...and %d smaller groups, which --json lists.\n", len(order)-most)
-	}
+	printIndented(page, notes)
 	fmt.Fprintln(page)
 }
 
-func printTuning(page io.Writer, result *schemas.Result) {
-	if tables := findings.Tables(result); tables != "" {
-		fmt.Fprintln(page, tables)
-	}
-	if tuning := result.Tuning; tuning != nil && tuning.Backtest.Table != nil {
-		test := &tuning.Backtest
-		fmt.Fprintf(page, "Backtest log-loss (lower is better): tuned table %s, model %s, popularity alone %s.\n\n",
-			figure(test.Table), figure(test.Model), figure(test.Popularity))
+func printIndented(page io.Writer, lines []string) {
+	for _, line := range lines {
+		fmt.Fprintf(page, "  %s\n", line)
 	}
 }
 
@@ -134,16 +108,16 @@ func printInput(page io.Writer, input *schemas.Input) {
 	if input.Directed {
 		kind = "directed"
 	}
-	fmt.Fprintf(page, "Read %s rows and kept %s %s edges", humanize.Comma(input.Rows), humanize.Comma(input.Edges), kind)
+	fmt.Fprintf(page, "Read %s rows and kept %s %s edges", findings.Count(input.Rows), findings.Count(input.Edges), kind)
 	if input.ScoredEdges != input.Edges {
-		fmt.Fprintf(page, " (%s scored)", humanize.Comma(input.ScoredEdges))
+		fmt.Fprintf(page, " (%s scored)", findings.Count(input.ScoredEdges))
 	}
-	fmt.Fprintf(page, " between %s nodes.\n", humanize.Comma(input.Nodes))
+	fmt.Fprintf(page, " between %s nodes.\n", findings.Count(input.Nodes))
 	if live := input.LiveEdges; live != nil {
-		fmt.Fprintf(page, "  %s have ended; the snapshot uses the other %s\n", humanize.Comma(input.Edges-*live), humanize.Comma(*live))
+		fmt.Fprintf(page, "  %s have ended; the snapshot uses the other %s\n", findings.Count(input.Edges-*live), findings.Count(*live))
 	}
 	for _, dropped := range input.Dropped.Counts() {
-		fmt.Fprintf(page, "  dropped %s: %s\n", humanize.Comma(dropped.Rows), dropped.Meaning)
+		fmt.Fprintf(page, "  dropped %s: %s\n", findings.Count(dropped.Rows), dropped.Meaning)
 	}
 	printSources(page, input.Sources)
 }
@@ -165,18 +139,4 @@ func printSources(page io.Writer, sources []schemas.SourceReport) {
 			fmt.Fprintf(page, "  %s\n", printable(note))
 		}
 	}
-}
-
-func interval(estimate kpa.Estimate) string {
-	if estimate.Low == nil || estimate.High == nil {
-		return "-"
-	}
-	return fmt.Sprintf("%.4f to %.4f", *estimate.Low, *estimate.High)
-}
-
-func figure(value *float64) string {
-	if value == nil {
-		return "-"
-	}
-	return fmt.Sprintf("%.4f", *value)
 }

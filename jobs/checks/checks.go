@@ -24,10 +24,16 @@ type Verdict struct {
 	Faults, Warnings []string
 }
 
+// NoLabels stands for the check of labels in a run that reads none.
+var NoLabels = named("max_unlabelled", skipped("the run reads no labels"))
+
 // Judge checks a run by itself and against the graph's published run, which may be nil.
 func Judge(run Candidate, published *schemas.Record, limits *config.Checks) (verdict Verdict) {
 	input := &run.Result.Input
 	labels := unlabelled(input, limits.MaxUnlabelled)
+	if run.LacksLabels() {
+		labels = NoLabels
+	}
 	verdict.add(labels, true)
 	if labels.Outcome == schemas.Passed && input.Dropped.NoNodeRow > 0 {
 		// Unlike an empty label, a missing row may well be an id spelled two ways.

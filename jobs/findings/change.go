@@ -1,68 +1,125 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/schemas"
 )
 
-// LatestChange returns the last accepted change, with the θ of the segments on
-// either side; nil if none was accepted.
-func LatestChange(result *schemas.Result) *kpa.Split {
-	points := result.ChangePoint
-	if points == nil || len(points.Changes) == 0 {
-		return nil
+func (s *Subject) change() Answer {
+	a := Answer{Topic: OfHistory, Question: "Is that changing?"}
+	for i, g := range s.leading() {
+		verdict, evidence := g.latestChange()
+		if isNews := verdict != "" && verdict != notClearly; i == 0 || isNews && !s.onlyLooksDivided(g) {
+			a.Evidence = append(a.Evidence, evidence)
+			if a.Verdict == "" || a.Verdict == notClearly && isNews {
+				if a.Verdict = verdict; i > 0 && isNews {
+					a.Verdict += ", by " + g.Name
+				}
+			}
+		}
 	}
-	last := len(points.Changes) - 1
-	change := points.Changes[last]
-	if before, after := points.Segments[last].Theta.Value, points.Segments[last+1].Theta.Value; before != nil && after != nil {
-		change.ThetaBefore, change.ThetaAfter = before, after
-	}
-	return &change
+	return a
 }
 
-// Change says whether θ has changed, and when it last did.
-func Change(result *schemas.Result) string {
-	points, change := result.ChangePoint, LatestChange(result)
-	switch {
-	case points == nil || points.Status == kpa.Undefined:
+func (g Grouping) latestChange() (verdict, evidence string) {
+	points := g.Result.ChangePoint
+	if points == nil || points.Status == kpa.Undefined {
+		return "", ""
+	}
+	last := len(points.Changes)
+	if last == 0 {
+		doubt := "is too small or too uncertain to accept"
+		if points.Status == kpa.OutsideModel {
+			doubt = "could be the work of a few busy pairs"
+		}
+		return notClearly, g.sentence("the largest shift in %s, %s, %s.", Counted(g.Result.Input.ScoredEdges, g.edgeNoun()), When(points.Time), doubt)
+	}
+	if slices.ContainsFunc(points.Segments[last-1:], g.mayBeFewPairs) {
+		return notClearly, g.sentence("the latest shift, %s, could be the work of a few busy pairs.", When(points.Changes[last-1].Time))
+	}
+	before, after := stretchOf(points.Segments[last-1]), stretchOf(points.Segments[last])
+	since, closer := momentName(points.Changes[last-1].Time), *after.Theta.Value < *before.Theta.Value
+	verdict, moved := "Less divided since "+since, "rose"
+	if closer {
+		verdict = "More divided since " + since
+	}
+	if after.cross < before.cross {
+		moved = "fell"
+	}
+	evidence = g.sentence("cross-group links %s from %s (of %s) to %s (of %s) %s.",
+		moved, before.percent(), Count(before.Edges), after.percent(), Count(after.Edges), When(points.Changes[last-1].Time))
+	if closer != (after.cross < before.cross) {
+		evidence += fmt.Sprintf(" Other groups became active; with that allowed for, θ went from %s to %s.", Decimal(before.Theta.Value), Decimal(after.Theta.Value))
+	}
+	if last > 1 {
+		evidence += fmt.Sprintf(" It is the latest of %d changes.", last)
+	}
+	return verdict, evidence
+}
+
+// History says what changed, how sure that is, and how fast links ended.
+func (g Grouping) History() []string {
+	_, change := g.latestChange()
+	var doubt string
+	switch points := g.Result.ChangePoint; {
+	case points == nil:
+	case points.Status == kpa.Undefined:
+		doubt = fmt.Sprintf("A change cannot be looked for: %s.", points.Reason)
+	case len(points.Changes) == 0:
+		change += fmt.Sprintf(" There θ went from %s to %s", Decimal(points.ThetaBefore), Decimal(points.ThetaAfter))
+		if points.Status != kpa.OutsideModel {
+			change += " (" + pValue(*points.PValue) + ")"
+		}
+		change += "."
+	case points.Changes[len(points.Changes)-1].Status == kpa.AtBound:
+		doubt = fmt.Sprintf("The time of the latest change is unsure: %s.", points.Changes[len(points.Changes)-1].Reason)
+	}
+	return sentences(change, doubt, g.endings())
+}
+
+// Segments has a row for each stretch between changes, if there are any.
+func (g Grouping) Segments() Table {
+	t := Table{
+		Head: []string{"From", "Links that cross", "θ", "Most active groups"},
+		Note: "A shift in which groups are active can also move these figures.",
+	}
+	if g.Result.ChangePoint == nil || len(g.Result.ChangePoint.Changes) == 0 {
+		return t
+	}
+	for _, segment := range g.Result.ChangePoint.Segments {
+		shares := slices.SortedStableFunc(slices.Values(segment.Shares), func(a, b kpa.GroupShare) int { return cmp.Compare(b.Share, a.Share) })
+		var active []string
+		for _, group := range shares[:min(2, len(shares))] {
+			active = append(active, fmt.Sprintf("%s %.0f%%", quoted(group.Name), 100*group.Share))
+		}
+		t.Add(momentName(segment.From), stretchOf(segment).cell(), estimateCell(segment.Theta), Cell{Detail: strings.Join(active, ", ")})
+	}
+	return t
+}
+
+// endings says how much faster cross-group links ended than same-group ones.
+func (g Grouping) endings() string {
+	if g.Result.Endings == nil {
 		return ""
-	case change == nil && points.Status == kpa.OutsideModel:
-		return "There is no clear sign that homophily changed over time: a few busy pairs could explain the largest shift."
-	case change == nil:
-		return "There is no clear sign that homophily changed over time."
 	}
-	direction := "stronger"
-	if *change.ThetaAfter > *change.ThetaBefore {
-		direction = "weaker"
+	ratio := g.Result.Endings.Ratio
+	if ratio.Value == nil {
+		return g.sentence("whether links between groups end sooner cannot be told: %s.", ratio.Reason)
 	}
-	finding := fmt.Sprintf("Homophily became %s %s: θ went from %.3f to %.3f.", direction, When(change.Time), *change.ThetaBefore, *change.ThetaAfter)
-	if len(points.Changes) > 1 {
-		finding += fmt.Sprintf(" It is the latest of %d changes.", len(points.Changes))
+	verdict := "were not clearly more or less lasting"
+	switch {
+	case *ratio.Low > 1:
+		verdict = "ended sooner"
+	case *ratio.High < 1:
+		verdict = "lasted longer"
 	}
-	return finding
-}
-
-// When names a moment as a sentence would: "on 2026-03-01" or "at time 0.25".
-func When(moment kpa.Moment) string {
-	if date, isDate := moment.Time(); isDate {
-		return "on " + date.Format(time.DateOnly)
+	var ended string
+	if input := g.Result.Input; input.LiveEdges != nil {
+		ended = fmt.Sprintf(" (%s of %s have ended)", Count(input.Edges-*input.LiveEdges), Counted(input.Edges, "link"))
 	}
-	return "at time " + PlainTime(moment)
-}
-
-// PlainTime shortens a time that is a number to six significant digits, or to
-// its whole part if that is longer.
-func PlainTime(moment kpa.Moment) string {
-	const digits = 6
-	whole, _, isFraction := strings.Cut(string(moment), ".")
-	number, err := strconv.ParseFloat(string(moment), 64)
-	if err != nil || !isFraction || len(whole) >= digits {
-		return whole
-	}
-	return strconv.FormatFloat(number, 'g', digits, 64)
+	return g.sentence("links between groups %s: they ended %s times as fast as links of like age inside a group%s.", verdict, factor(*ratio.Value), ended)
 }

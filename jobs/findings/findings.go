@@ -1,97 +1,127 @@
-// Package findings puts a run's estimates into plain words, for the terminal
-// and the report.
+// Package findings puts a run's estimates into plain words and tables, which the
+// terminal and the report share.
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/kindred/kindred/kpa"
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/kindred/kindred/schemas"
 )
 
-// Of returns one finding for each question that the run can answer.
-func Of(result *schemas.Result) (findings []string) {
-	for _, finding := range slices.Concat(
-		[]string{Homophily(result), FirstLinks(result), Change(result), Endings(result)},
-		Contrasts(result), []string{Closed(result), Underexposed(result), Attachment(result)}, Links(result),
-	) {
-		if finding != "" {
-			findings = append(findings, finding)
+// fewestLinks is the evidence that a claim needs, in distinct pairs of members.
+const fewestLinks = 30
+
+// normal975 is the normal quantile behind a 95% interval.
+const normal975 = 1.96
+
+// standsOutAmong is the z that chance passes, in any of so many tries, under one time in twenty.
+func standsOutAmong(tries int) float64 {
+	return distuv.UnitNormal.Quantile(1 - 0.05/float64(max(tries, 1)))
+}
+
+// Subject is what a summary or a report is about.
+type Subject struct {
+	// Whole is the run with the link model, which without groupings is the only run.
+	Whole *schemas.Record
+	// Groupings are the runs that have labels, from the most divided down. Those
+	// that only look divided come last.
+	Groupings []Grouping
+	// ranked names the grouping whose tables the link model's backtest applies.
+	ranked string
+}
+
+// Grouping is one run with labels.
+type Grouping struct {
+	*schemas.Record
+	// Name is that under groupings, or "group".
+	Name string
+	// isUnderstood leaves the name out of sentences.
+	isUnderstood bool
+}
+
+// Understood is the grouping for a place that already names it.
+func (g Grouping) Understood() Grouping {
+	g.isUnderstood = true
+	return g
+}
+
+// About takes a run with results, and its set. The run on the whole graph stands
+// for all groupings, and any other for its own.
+func About(set schemas.Set, named *schemas.Record) *Subject {
+	s := &Subject{Whole: named}
+	if set[0].Result != nil {
+		s.Whole = set[0]
+	}
+	for _, record := range set {
+		if record.Result == nil || record.LacksLabels() {
+			continue
+		}
+		g := Grouping{Record: record, Name: cmp.Or(record.Run.Grouping, "group")}
+		if s.ranked = cmp.Or(s.ranked, g.Name); named == set[0] || named == record {
+			s.Groupings = append(s.Groupings, g)
 		}
 	}
-	return findings
+	place := func(g Grouping) float64 {
+		theta := *cmp.Or(g.now().Theta.Value, new(3.0))
+		if s.onlyLooksDivided(g) {
+			return theta + 1
+		}
+		return theta
+	}
+	slices.SortStableFunc(s.Groupings, func(a, b Grouping) int { return cmp.Compare(place(a), place(b)) })
+	return s
 }
 
-// Theta is the θ to show first, with the p-value of θ = 1: the historical one
-// if it has a value. Its status is empty if no step estimated θ.
-func Theta(result *schemas.Result) (theta kpa.Estimate, pValue *float64) {
-	switch historical, snapshot := result.Historical, result.Snapshot; {
-	case historical != nil && (historical.Theta.Value != nil || snapshot == nil):
-		return historical.Theta, historical.HomophilyPValue
-	case snapshot != nil:
-		return snapshot.Theta, snapshot.HomophilyPValue
+// sentence takes a format that starts in lower case, and names the grouping if it is one of a set.
+func (g Grouping) sentence(format string, values ...any) string {
+	text := fmt.Sprintf(format, values...)
+	if g.Run.Grouping == "" || g.isUnderstood {
+		return capitalized(text)
 	}
-	return kpa.Estimate{}, nil
+	return "By " + g.Name + ", " + text
 }
 
-// Homophily says what θ means for this graph.
-func Homophily(result *schemas.Result) string {
-	const (
-		significance    = 0.05
-		clearlyNegative = -0.05
-		byPopularity    = "they would if only popularity mattered"
-	)
-	theta, pValue := Theta(result)
-	var assortativity float64
-	if result.Snapshot != nil && result.Snapshot.Assortativity != nil {
-		assortativity = *result.Snapshot.Assortativity
-	}
-	switch {
-	case theta.Status == "":
-		return ""
-	case theta.Value == nil && lacksLabels(&result.Input):
-		return "Homophily cannot be measured without labels: give each node's group with --nodes or nodes.from."
-	case theta.Value == nil:
-		return fmt.Sprintf("Homophily cannot be measured: %s.", theta.Reason)
-	case *theta.Value == 1 && assortativity < clearlyNegative:
-		return fmt.Sprintf("No homophily: members link to other groups more often than %s (θ is at its limit of 1; assortativity is %.2f).", byPopularity, assortativity)
-	case *theta.Value == 1:
-		return fmt.Sprintf("No homophily: members link to other groups as often as %s (θ = 1).", byPopularity)
-	case *theta.Value == 0:
-		return "The groups are fully apart: no link crosses from one to another (θ = 0)."
-	}
-	strength, doubt := "Strong", ""
-	switch {
-	case pValue != nil && *pValue >= significance:
-		strength, doubt = "No clear", ", a gap that could be chance"
-	case *theta.Value >= 0.8:
-		strength = "Mild"
-	case *theta.Value >= 0.4:
-		strength = "Moderate"
-	}
-	overall := ""
-	if result.Historical != nil && LatestChange(result) != nil {
-		overall = " on average"
-	}
-	return fmt.Sprintf("%s homophily%s: members link to other groups %s as often as %s%s (θ = %.3f).",
-		strength, overall, Percent(*theta.Value), byPopularity, doubt, *theta.Value)
+// Topic is a part of the report, and its anchor.
+type Topic string
+
+// The topics.
+const (
+	OfGroupings   Topic = "groupings"
+	OfHistory     Topic = "history"
+	OfSlices      Topic = "slices"
+	OfGroups      Topic = "groups"
+	OfReasons     Topic = "reasons"
+	OfRecommender Topic = "recommender"
+	OfBacktest    Topic = "backtest"
+	OfForecast    Topic = "forecast"
+	OfRun         Topic = "run"
+)
+
+// Answer is a reader's question, a verdict in a few words, and its evidence.
+type Answer struct {
+	Topic             Topic
+	Question, Verdict string
+	Evidence          []string
 }
 
-// lacksLabels reports whether the run read edges alone, with no column of labels.
-func lacksLabels(input *schemas.Input) bool {
-	isLabel := func(use schemas.ColumnUse) bool { return use.Setting == schemas.SourceGroup.String() }
-	return len(input.Sources) == 1 && !slices.ContainsFunc(input.Sources[0].Columns, isLabel)
+// Answers has one for each question that the runs can answer, and then one that says what they cannot.
+func (s *Subject) Answers() []Answer {
+	outlook, noForecast := s.outlook()
+	answers := []Answer{s.division(), s.change(), s.contrasts(), s.closedOff(), s.reasons(), s.recommendation(), s.backtest(), outlook, s.unknowns(noForecast)}
+	for i := range answers {
+		answers[i].Evidence = sentences(answers[i].Evidence...)
+	}
+	return slices.DeleteFunc(answers, func(a Answer) bool { return a.Verdict == "" })
 }
 
-// Percent spells a share to a tenth of a percent, and never rounds one that is
-// strictly between 0 and 1 to either.
-func Percent(share float64) string {
-	switch {
-	case share > 0 && share < 0.001:
-		return "under 0.1%"
-	case share < 1 && share > 0.999:
-		return "over 99.9%"
-	}
-	return fmt.Sprintf("%.1f%%", 100*share)
+// sentences leaves out the empty ones.
+func sentences(all ...string) []string {
+	return slices.DeleteFunc(all, func(sentence string) bool { return sentence == "" })
 }
+
+// leading are the groupings that the answers have room for.
+func (s *Subject) leading() []Grouping { return s.Groupings[:min(3, len(s.Groupings))] }

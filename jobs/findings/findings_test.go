@@ -1,159 +1,110 @@
-package findings_test
+package findings
 
 import (
-	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/kindred/kindred/jobs/findings"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
 )
 
-func estimate(value, low, high float64) kpa.Estimate {
-	return kpa.Estimate{Value: &value, Low: &low, High: &high, Status: kpa.OK}
-}
-
-func undefined(reason string) kpa.Estimate {
-	return kpa.Estimate{Status: kpa.Undefined, Reason: reason}
-}
-
-func snapshot(theta, pValue, assortativity float64) *kpa.Snapshot {
-	return &kpa.Snapshot{Theta: estimate(theta, 0, 1), HomophilyPValue: &pValue, Assortativity: &assortativity}
-}
-
-// changes has segments of these θ, which start on the first of each month from January.
-// The splits hold other values, as they do once a side has been split again.
-func changes(thetas ...float64) *kpa.ChangePoints {
-	points := &kpa.ChangePoints{Split: kpa.Split{Status: kpa.OK}}
-	starts := []kpa.Moment{"", "2026-02-01T23:30:00-05:00", "2026-03-01T00:00:00Z"}
-	for i, theta := range thetas {
-		points.Segments = append(points.Segments, kpa.Segment{Span: kpa.Span{Theta: estimate(theta, 0, 1)}})
-		if i > 0 {
-			points.Changes = append(points.Changes, kpa.Split{Time: starts[i], ThetaBefore: new(0.11), ThetaAfter: new(0.99)})
-		}
+func segment(from kpa.Moment, before, edges, cross int64, theta float64) kpa.Segment {
+	return kpa.Segment{
+		Span:   kpa.Span{From: from, EdgesBefore: before, Edges: edges, CrossEdges: &cross, Theta: withinATenth(theta)},
+		Shares: []kpa.GroupShare{{Name: "a", Share: 0.5}, {Name: "b", Share: 0.5}},
 	}
-	return points
 }
 
-func TestHomophily(t *testing.T) {
-	historical := &kpa.Historical{Theta: estimate(0.25, 0.2, 0.3)}
-	for want, result := range map[string]schemas.Result{
-		"Strong homophily: members link to other groups 35.0% as often as they would if only popularity mattered (θ = 0.350).":  {Snapshot: snapshot(0.35, 0, 0.65)},
-		"Moderate homophily: members link to other groups 40.0% ":                                                               {Snapshot: snapshot(0.4, 0, 0.6)},
-		"Mild homophily: members link to other groups 80.0% ":                                                                   {Snapshot: snapshot(0.8, 0.049, 0.2)},
-		"No clear homophily: members link to other groups 30.0% as often as they would if only popularity mattered, a gap that": {Snapshot: snapshot(0.3, 0.05, 0.7)},
+// changed has 1,000 edges, whose θ falls from 0.8 to 0.2 after some of them.
+func changed(before int64) *schemas.Result {
+	after := 1000 - before
+	return &schemas.Result{
+		Input:      schemas.Input{Edges: 1000, ScoredEdges: 1000},
+		Historical: &kpa.Historical{Theta: withinATenth(0.6), Recent: new(segment("2026-06-01T00:00:00Z", 750, 250, 30, 0.24).Span)},
+		ChangePoint: &kpa.ChangePoints{
+			Changes:  []kpa.Split{{Time: "2026-03-01T23:30:00-05:00"}},
+			Segments: []kpa.Segment{segment("", 0, before, 4*before/10, 0.8), segment("2026-03-01T23:30:00-05:00", before, after, after/10, 0.2)},
+		},
+	}
+}
 
-		"No homophily: members link to other groups as often":      {Snapshot: snapshot(1, 1, -0.01)},
-		"No homophily: members link to other groups more often":    {Snapshot: snapshot(1, 1, -0.9)},
-		"The groups are fully apart":                               {Snapshot: snapshot(0, 0, 1)},
-		"Homophily cannot be measured: one group.":                 {Snapshot: &kpa.Snapshot{Theta: undefined("one group")}},
-		"Homophily cannot be measured without labels":              {Snapshot: &kpa.Snapshot{Theta: undefined("one group")}, Input: schemas.Input{Sources: []schemas.SourceReport{{Of: "edges"}}}},
-		"Homophily cannot be measured: empty window.":              {Historical: &kpa.Historical{Theta: undefined("empty window")}},
-		"Strong homophily: members link to other groups 25.0% ":    {Snapshot: snapshot(0.9, 1, 0.1), Historical: historical},
-		"Mild homophily: members link to other groups 90.0% ":      {Snapshot: snapshot(0.9, 0, 0.1), Historical: &kpa.Historical{Theta: undefined("empty window")}},
-		"Strong homophily on average: members link to other group": {Historical: historical, ChangePoint: changes(0.4, 0.1)},
+func TestNowIsNotAllTime(t *testing.T) {
+	expect(t, about(changed(600)).division().text(), "Strongly. 10.0% of the 400 links since 2026-03-01 cross groups, against about 50% if")
+	expect(t, about(changed(100)).division().text(), "12.0% of the 250 links since 2026-06-01")
+
+	released := changed(100)
+	released.Historical.Recent, released.ChangePoint.Segments[1].CrossEdges = nil, nil
+	expect(t, about(released).division().text(), "About 10% of the 900 links since 2026-03-01")
+
+	// Its busy pairs make 900 rows worth 9 links.
+	released.Input.Repeats, released.Snapshot, released.Groups = "keep", &kpa.Snapshot{Dispersion: 100}, []kpa.GroupTotals{{SameEdges: 870}}
+	expect(t, about(released).division().text(), "13.0% of the 1,000 edges cross")
+	expect(t, about(released).change().text(), "Not clearly.", "a few busy pairs")
+}
+
+func TestDivision(t *testing.T) {
+	for want, blocks := range map[string][]block{
+		"Moderately. 25.0% of the 400 links cross groups, against about 50% if":                                {{0, 0, 150, 1}, {1, 1, 150, 1}, {0, 1, 100, 1}},
+		"Not clearly. 47.5% of the 400 links":                                                                  {{0, 0, 105, 1}, {1, 1, 105, 1}, {0, 1, 190, 1}},
+		"Not at all. 100.0% of the 99 links cross groups, more than if":                                        {{0, 1, 99, 1}},
+		"Strongly. 0.0% of the 80 links cross groups.":                                                         {{0, 0, 40, 1}, {1, 1, 40, 1}},
+		"Unknown. It cannot be measured: only one group":                                                       {{0, 0, 40, 1}},
+		"Too few links to say. 0.0% of the 4,000 rows cross groups. All 4,000 rows come from 4 distinct pairs": {{0, 0, 2, 1000}, {1, 1, 2, 1000}},
 	} {
-		if got := findings.Homophily(&result); !strings.HasPrefix(got, want) {
-			t.Errorf("got %q, want it to start %q", got, want)
-		}
+		expect(t, about(counted(t, false, blocks...)).division().text(), want)
+	}
+	expect(t, about(&schemas.Result{Input: schemas.Input{Sources: []schemas.SourceReport{{Of: "edges"}}}}).division().text(), "without labels")
+}
+
+func TestEndedLinksAreNotNow(t *testing.T) {
+	result := counted(t, false, block{0, 0, 150, 1}, block{1, 1, 150, 1}, block{0, 1, 100, 1})
+	result.Input.LiveEdges, result.Snapshot.ModelCheck.SameGroupShare.Observed = new(int64(320)), new(300.0/320)
+	for want, ratio := range map[string]kpa.Estimate{
+		"ended sooner: they ended 3.0 times as fast as links of like age inside a group (80 of 400 links have ended)": withinATenth(3),
+		"lasted longer": withinATenth(0.5), "were not clearly": withinATenth(1.05), "cannot be told: no link ended.": undefined("no link ended"),
+	} {
+		result.Endings = &kpa.Endings{Ratio: ratio}
+		expect(t, about(result).division().text(), "6.2% of the 320 links", want)
 	}
 }
 
 func TestChange(t *testing.T) {
-	for want, points := range map[string]*kpa.ChangePoints{
-		"": {Split: kpa.Split{Status: kpa.Undefined}},
-		"There is no clear sign that homophily changed over time: a few busy pairs could explain the largest shift.": {Split: kpa.Split{Status: kpa.OutsideModel}},
-		"There is no clear sign that homophily changed over time.":                                                   changes(0.5),
-		"Homophily became stronger on 2026-02-01: θ went from 0.700 to 0.300.":                                       changes(0.7, 0.3),
-		"Homophily became weaker on 2026-03-01: θ went from 0.300 to 0.500. It is the latest of 2 changes.":          changes(0.7, 0.3, 0.5),
-	} {
-		if got := findings.Change(&schemas.Result{ChangePoint: points}); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-func TestAttachment(t *testing.T) {
-	biased, short := kpa.Estimate{Value: new(-0.3), Status: kpa.OutsideModel}, undefined("too little history")
-	for _, c := range []struct {
-		historical, snapshot kpa.Estimate
-		newestEdge           kpa.Moment
-		want                 string
-	}{
-		{estimate(1, 0.9, 1.1), estimate(0.2, 0.1, 0.3), "9", "The popular got more popular: members with twice the links gained new ones 2.00 times as fast (α = 1.00)."},
-		{short, estimate(0.5, 0.4, 0.6), "", "gained new ones 1.41 times as fast (α = 0.50)."},
-		{estimate(0.1, -0.1, 0.3), biased, "9", "The popular did not clearly gain faster"},
-		{estimate(-1, -1.2, -0.8), biased, "9", "New links went more to the less popular: members with twice the links gained new ones 0.50 times"},
-		{short, biased, "", "without the times of its edges."},
-		{short, biased, "9", "cannot be told reliably: too little history."},
-	} {
-		result := schemas.Result{Input: schemas.Input{Edges: 9, NewestEdge: c.newestEdge}, Attachment: &kpa.Attachment{HistoricalAlpha: c.historical, Alpha: c.snapshot}}
-		if got := findings.Attachment(&result); !strings.Contains(got, c.want) {
-			t.Errorf("got %q, want %q in it", got, c.want)
-		}
-	}
-}
-
-func TestOfLeavesOutStepsThatDidNotRun(t *testing.T) {
-	if got := findings.Of(&schemas.Result{}); len(got) != 0 {
-		t.Errorf("a run of totals alone found %q", got)
-	}
-	result := &schemas.Result{Snapshot: snapshot(0.5, 0, 0.5), ChangePoint: changes(0.5)}
-	if diff := cmp.Diff([]string{findings.Homophily(result), findings.Change(result)}, findings.Of(result)); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestPercent(t *testing.T) {
-	for share, want := range map[float64]string{0: "0.0%", 1e-9: "under 0.1%", 0.001: "0.1%", 0.5412: "54.1%", 0.9996: "over 99.9%", 1: "100.0%"} {
-		if got := findings.Percent(share); got != want {
-			t.Errorf("Percent(%v) = %q, want %q", share, got, want)
-		}
-	}
-}
-
-func TestWhen(t *testing.T) {
-	for moment, want := range map[kpa.Moment]string{
-		"2026-03-01T00:30:00+09:00": "on 2026-03-01",
-		"0.8733178365364659":        "at time 0.873318",
-		"-2.5":                      "at time -2.5",
-		"1700000000.25":             "at time 1700000000",
-		"9007199254740993":          "at time 9007199254740993",
-	} {
-		if got := findings.When(moment); got != want {
-			t.Errorf("When(%s) = %q, want %q", moment, got, want)
-		}
-	}
+	result := changed(600)
+	expect(t, about(result).change().text(), "More divided since 2026-03-01. Cross-group links fell from 40.0% (of 600) to 10.0% (of 400) on 2026-03-01.", "!Other groups")
+	result.ChangePoint.Segments[1].Theta = withinATenth(0.9)
+	expect(t, about(result).change().text(), "Less divided", "fell from", "Other groups became active; with that allowed for, θ went from 0.800 to 0.900")
+	result.ChangePoint = &kpa.ChangePoints{Split: kpa.Split{Time: "7", Status: kpa.OutsideModel}}
+	expect(t, about(result).change().text(), "Not clearly. The largest shift in 1,000 links, at time 7, could be the work of a few busy pairs.")
 }
 
 func TestFirstLinks(t *testing.T) {
-	const stronger = "Repeats make homophily look stronger than it is in new links: θ is 0.690 over each pair's first link, and 0.280 over all rows."
-	const weaker = "Repeats make homophily look weaker than it is in new links: θ is 0.200 over each pair's first link, and 0.280 over all rows."
-	for _, c := range []struct {
-		first kpa.Estimate
-		want  string
-	}{
-		{estimate(0.69, 0.6, 0.8), stronger}, {estimate(0.2, 0.15, 0.25), weaker},
-		{estimate(0.32, 0.31, 0.33), ""}, {estimate(0.5, 0.2, 0.8), ""}, {undefined("no edges"), ""},
+	for want, first := range map[string]kpa.Estimate{
+		"look more divided than new links are: θ is 0.690 over each pair's first link, and 0.280 over all rows": estimate(0.69, 0.6, 0.8),
+		"look less divided": estimate(0.2, 0.15, 0.25), "!Repeats": estimate(0.32, 0.31, 0.33), "!θ is": estimate(0.5, 0.2, 0.8),
 	} {
-		historical := &kpa.Historical{Theta: estimate(0.28, 0.25, 0.31), FirstLinks: &kpa.FirstLinks{Theta: c.first}}
-		if got := findings.FirstLinks(&schemas.Result{Historical: historical}); got != c.want {
-			t.Errorf("got %q, want %q", got, c.want)
-		}
+		historical := &kpa.Historical{Theta: estimate(0.28, 0.25, 0.31), FirstLinks: &kpa.FirstLinks{Theta: first}}
+		expect(t, about(&schemas.Result{Historical: historical}).division().text(), want)
 	}
 }
 
-func TestEndings(t *testing.T) {
-	for want, ratio := range map[string]kpa.Estimate{
-		"Links between groups ended sooner: they ended 3.00 times as fast as links of like age inside a group.": estimate(3, 2.8, 3.2),
-		"Links between groups lasted longer: they ended 0.50 times":                                             estimate(0.5, 0.4, 0.6),
-		"Links between groups were not clearly":                                                                 estimate(1.2, 0.9, 1.6),
-		"Whether links between groups end sooner cannot be told: no link ended.":                                undefined("no link ended"),
-	} {
-		if got := findings.Endings(&schemas.Result{Endings: &kpa.Endings{Ratio: ratio}}); !strings.HasPrefix(got, want) {
-			t.Errorf("got %q, want it to start %q", got, want)
-		}
+func TestAContrastNeedsMembersAndAllowsForItsRivals(t *testing.T) {
+	result := &schemas.Result{
+		Slices:    []kpa.SliceValue{{Slice: "arm", Value: "a", Edges: 1000, CrossEdges: 400, Sources: 99}, {Slice: "arm", Value: "b", Edges: 500, CrossEdges: 100, Sources: 99}},
+		Contrasts: []kpa.Contrast{{Slice: "arm", Value: "b", Baseline: "a", Difference: withinATenth(-0.2), PValue: new(0.03)}},
 	}
+	expect(t, about(result).contrasts().text(), `Yes: arm "b" mixes less. 20.0% of 500 links cross groups in arm "b", against 40.0% of 1,000 in "a".`)
+	expect(t, about(result).Groupings[0].Contrasts().text(), "arm: b|20.0% 100 of 500|-0.200 -0.300 to -0.100|mixes less 99 members|")
+	result.Contrasts = append(result.Contrasts, result.Contrasts[0])
+	expect(t, about(result).contrasts().text(), "Not clearly.", "no clear difference")
+	result.Slices[1].Sources = 6
+	expect(t, about(result).contrasts().text(), "Not clearly.", "too few members")
+}
+
+func TestCoverage(t *testing.T) {
+	input := schemas.Input{Rows: 1000, Edges: 495, ScoredEdges: 495, Dropped: schemas.Dropped{Repeat: 500, NoLabel: 5}}
+	if notes := about(&schemas.Result{Input: input}).Coverage(); len(notes) > 0 {
+		t.Errorf("a mirrored table got the notes %q", notes)
+	}
+	s := about(&schemas.Result{Input: schemas.Input{Rows: 1000, Edges: 300, ScoredEdges: 180, Dropped: schemas.Dropped{AfterWindow: 700}}})
+	s.Whole.Run.Settings = []schemas.Setting{{Key: "edges.where", Value: "id < 9"}, {Key: "nodes.where"}}
+	expect(t, Answer{Evidence: s.Coverage()}.text(), "covers 18.0% of the 1,000 rows", "700 (after the window's end); 120 (before", "match edges.where", "!nodes.where")
 }

@@ -19,5 +19,5 @@ func leftAfterFitness(alpha float64, fitness *kpa.Fitness) string {
 	case *fitness.Alpha.Value >= nearlyAll*alpha || sign(fitness.Spread) == 0:
 		left = "about all of that is"
 	}
-	return fmt.Sprintf(" With members' differing appeal allowed for, %s left (α = %.2f).", left, *fitness.Alpha.Value)
+	return fmt.Sprintf(" With differing appeal allowed for, %s left (α = %s).", left, Decimal(fitness.Alpha.Value))
 }

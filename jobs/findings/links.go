@@ -1,63 +1,92 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/kpa/links"
-	"github.com/kindred/kindred/schemas"
 )
 
-// Links sets each grouping's apparent pull beside its direct one, and then says
-// what else drew links.
-func Links(result *schemas.Result) (findings []string) {
-	if result.Links == nil {
-		return nil
+// reasons names what raised the odds of a link with all else equal, from the strongest down.
+func (s *Subject) reasons() Answer {
+	a := Answer{Topic: OfReasons, Question: "Why do links form?"}
+	terms := slices.DeleteFunc(slices.Clone(s.terms()), func(term links.Term) bool {
+		return sign(term.Coefficient) <= 0 || term.Coefficient.Status != kpa.OK || meaningOf(term.Name).reason == ""
+	})
+	effect := func(term links.Term) float64 { return math.Exp(*term.Coefficient.Value * meaningOf(term.Name).step) }
+	slices.SortStableFunc(terms, func(a, b links.Term) int { return cmp.Compare(effect(b), effect(a)) })
+	var reasons, effects []string
+	for _, term := range terms[:min(4, len(terms))] {
+		meaning, format := meaningOf(term.Name), "%s with %s"
+		if effects == nil {
+			format = "%s times as likely with %s"
+		}
+		reasons, effects = append(reasons, meaning.reason), append(effects, fmt.Sprintf(format, factor(effect(term)), meaning.change))
 	}
-	var others []string
-	for _, term := range result.Links.Terms {
-		switch effect := term.Coefficient; {
-		case strings.HasPrefix(term.Name, links.SamePrefix):
-			findings = append(findings, groupingEffect(term, result.Links.Terms))
-		case term.Name == links.Popularity && isOverstated(term):
-			findings = append(findings, fmt.Sprintf("Popularity counts for less than it seems to: twice the links made a new one %s.", apparentAndDirect(term, math.Ln2)))
-		case term.Name == links.Mutuals && sign(effect) != 0:
-			others = append(others, fmt.Sprintf("%s as likely with one mutual friend", times(*effect.Value*math.Ln2)))
-		case term.Name == links.Reciprocal && sign(effect) != 0:
-			others = append(others, fmt.Sprintf("%s as likely if it returned a link", times(*effect.Value)))
+	verdict, attachment := Attachment(s.Whole.Result)
+	if len(reasons) == 0 {
+		a.Verdict, a.Evidence = verdict, []string{attachment}
+	} else {
+		a.Verdict = capitalized(english.WordSeries(reasons, "and"))
+		a.Evidence = []string{fmt.Sprintf("In %s, all else equal, a link was %s.", Counted(s.Whole.Result.Links.Choices, "choice"), english.WordSeries(effects, "and"))}
+		if verdict != "" {
+			a.Evidence = append(a.Evidence, attachment)
 		}
 	}
-	if len(others) > 0 {
-		findings = append(findings, fmt.Sprintf("All else equal, a new link was %s.", strings.Join(others, ", and ")))
+	for _, g := range s.Groupings {
+		if s.onlyLooksDivided(g) {
+			a.Verdict, a.Evidence = cmp.Or(a.Verdict, "Not for the "+g.Name), append(a.Evidence, s.Pull(g))
+		}
 	}
-	return findings
+	return a
 }
 
-func groupingEffect(term links.Term, terms []links.Term) string {
-	name := strings.TrimPrefix(term.Name, links.SamePrefix)
-	subject, direct := []rune(name), term.Coefficient
-	subject[0] = unicode.ToUpper(subject[0])
-	if term.Apparent == nil {
+func (s *Subject) terms() []links.Term {
+	if model := s.Whole.Result.Links; model != nil {
+		return model.Terms
+	}
+	return nil
+}
+
+// termOf is the zero Term if the link model has none for the grouping.
+func (s *Subject) termOf(g Grouping) links.Term {
+	if i := slices.IndexFunc(s.terms(), func(term links.Term) bool { return term.Name == links.SamePrefix+g.Name }); i >= 0 {
+		return s.terms()[i]
+	}
+	return links.Term{}
+}
+
+func (s *Subject) onlyLooksDivided(g Grouping) bool {
+	term := s.termOf(g)
+	return term.Apparent != nil && term.Coefficient.Status == kpa.OK && sign(*term.Apparent) > 0 && sign(term.Coefficient) <= 0
+}
+
+// Pull sets a grouping's apparent pull beside its direct one.
+func (s *Subject) Pull(g Grouping) string {
+	term := s.termOf(g)
+	direct := term.Coefficient
+	if term.Apparent == nil || term.Apparent.Value == nil {
 		return ""
 	}
 	if direct.Status != kpa.OK {
-		return fmt.Sprintf("Whether %s matters directly cannot be told: %s.", name, direct.Reason)
+		return fmt.Sprintf("Whether %s matters directly cannot be told: %s.", g.Name, direct.Reason)
 	}
 	verdict := "has no clear effect of its own"
-	switch apparent := sign(*term.Apparent); {
-	case apparent > 0 && sign(direct) <= 0:
-		verdict = fmt.Sprintf("looks homophilous, but not once %s allowed for", explanations(term.Name, terms))
+	switch {
+	case s.onlyLooksDivided(g):
+		verdict = fmt.Sprintf("seems to draw links, but not clearly once %s allowed for", explanations(term.Name, s.terms()))
 	case sign(direct) > 0:
 		verdict = "matters directly"
 	case sign(direct) < 0:
 		verdict = "draws unlike members together"
 	}
-	return fmt.Sprintf("%s %s: sharing it made a link %s.", string(subject), verdict, apparentAndDirect(term, 1))
+	return fmt.Sprintf("%s %s: ×%s apparent, ×%s direct.", capitalized(g.Name), verdict, factor(math.Exp(*term.Apparent.Value)), factor(math.Exp(*direct.Value)))
 }
 
 // explanations names what else draws like to like, with its verb.
@@ -95,22 +124,4 @@ func sign(estimate kpa.Estimate) int {
 		return -1
 	}
 	return 0
-}
-
-func isOverstated(term links.Term) bool {
-	apparent, direct := term.Apparent, term.Coefficient
-	return apparent != nil && apparent.Status == kpa.OK && direct.Status == kpa.OK && *apparent.Low > max(0, *direct.High)
-}
-
-// apparentAndDirect says what so much more of a feature does to the chance of a link.
-func apparentAndDirect(term links.Term, more float64) string {
-	return fmt.Sprintf("%s as likely at first sight, and %s with all else equal", times(*term.Apparent.Value*more), times(*term.Coefficient.Value*more))
-}
-
-func times(logFactor float64) string {
-	decimals := 2
-	if logFactor >= math.Ln10 {
-		decimals = 0
-	}
-	return fmt.Sprintf("%.*f times", decimals, math.Exp(logFactor))
 }

@@ -6,45 +6,82 @@ import (
 	"slices"
 
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/schemas"
 )
 
-// Contrasts says for each slice how its values differ from its baseline: all of
-// them if they are few, and else the clearest.
-func Contrasts(result *schemas.Result) (findings []string) {
+// contrasts gives for each slice the three clearest differences from its baseline.
+func (s *Subject) contrasts() Answer {
 	const most = 3
-	for rest := result.Contrasts; len(rest) > 0; {
-		count := slices.IndexFunc(rest, func(c kpa.Contrast) bool { return c.Slice != rest[0].Slice })
-		if count < 0 {
-			count = len(rest)
-		}
-		clearest := slices.SortedStableFunc(slices.Values(rest[:count]), func(a, b kpa.Contrast) int {
-			return cmp.Compare(*cmp.Or(a.PValue, new(1.0)), *cmp.Or(b.PValue, new(1.0)))
-		})
-		for _, contrast := range clearest[:min(most, count)] {
-			findings = append(findings, wordContrast(result, contrast, count))
-		}
-		rest = rest[count:]
+	a := Answer{Topic: OfSlices, Question: "Do experiment arms or other slices differ?"}
+	if len(s.Groupings) == 0 || len(s.Groupings[0].Result.Contrasts) == 0 {
+		return a
 	}
-	return findings
+	g := s.Groupings[0]
+	a.Verdict = notClearly
+	named := map[string]int{}
+	for _, contrast := range slices.SortedStableFunc(slices.Values(g.Result.Contrasts), func(a, b kpa.Contrast) int {
+		return cmp.Compare(*cmp.Or(a.PValue, new(1.0)), *cmp.Or(b.PValue, new(1.0)))
+	}) {
+		if named[contrast.Slice]++; named[contrast.Slice] > most {
+			continue
+		}
+		verdict, isClear := g.judge(contrast)
+		if isClear && a.Verdict == notClearly {
+			a.Verdict = fmt.Sprintf("Yes: %s %s %s", contrast.Slice, quoted(contrast.Value), verdict)
+		}
+		value, baseline := g.sliceValue(contrast.Slice, contrast.Value), g.sliceValue(contrast.Slice, contrast.Baseline)
+		evidence := g.sentence("%s of %s cross groups in %s %s, against %s of %s in %s",
+			Percent(Share(value.CrossEdges, value.Edges)), Counted(value.Edges, g.edgeNoun()), contrast.Slice, quoted(value.Value),
+			Percent(Share(baseline.CrossEdges, baseline.Edges)), Count(baseline.Edges), quoted(baseline.Value))
+		if !isClear {
+			evidence += ": " + verdict
+		}
+		a.Evidence = append(a.Evidence, evidence+".")
+	}
+	return a
 }
 
-// wordContrast calls a difference clear only if it stands out among all of its slice's.
-func wordContrast(result *schemas.Result, contrast kpa.Contrast, among int) string {
-	crossing := func(value string) string {
-		fit := result.Slices[slices.IndexFunc(result.Slices, func(fit kpa.SliceValue) bool { return fit.Slice == contrast.Slice && fit.Value == value })]
-		return fmt.Sprintf("%s of %d", Percent(float64(fit.CrossEdges)/float64(fit.Edges)), fit.Edges)
-	}
-	gap := contrast.Difference
-	if contrast.PValue == nil {
-		return fmt.Sprintf("By %s, %q cannot be compared with %q: %s.", contrast.Slice, contrast.Value, contrast.Baseline, gap.Reason)
-	}
-	verdict := "are not clearly more or less local than"
-	if *contrast.PValue*float64(among) < 0.05 {
-		if verdict = "stay inside groups more than"; *gap.Value > 0 {
-			verdict = "cross groups more than"
+func (g Grouping) sliceValue(slice, value string) kpa.SliceValue {
+	fits := g.Result.Slices
+	return fits[slices.IndexFunc(fits, func(fit kpa.SliceValue) bool { return fit.Slice == slice && fit.Value == value })]
+}
+
+// judge calls a difference clear only if it stands out among all of its slice's.
+func (g Grouping) judge(contrast kpa.Contrast) (verdict string, isClear bool) {
+	var among float64
+	for _, other := range g.Result.Contrasts {
+		if other.Slice == contrast.Slice {
+			among++
 		}
 	}
-	return fmt.Sprintf("By %s, links of %q %s those of %q: %s cross, against %s (θ differs by %+.3f, from %+.3f to %+.3f).",
-		contrast.Slice, contrast.Value, verdict, contrast.Baseline, crossing(contrast.Value), crossing(contrast.Baseline), *gap.Value, *gap.Low, *gap.High)
+	switch {
+	case min(g.sliceValue(contrast.Slice, contrast.Value).Sources, g.sliceValue(contrast.Slice, contrast.Baseline).Sources) < fewestLinks:
+		return "too few members to compare", false
+	case contrast.PValue == nil:
+		return contrast.Difference.Reason, false
+	case *contrast.PValue*among >= 0.05:
+		return "no clear difference", false
+	case *contrast.Difference.Value > 0:
+		return "mixes more", true
+	}
+	return "mixes less", true
+}
+
+// Contrasts has a row for each value of each slice.
+func (g Grouping) Contrasts() Table {
+	t := Table{
+		Head: []string{"Slice", "Links that cross", "θ less the baseline's", "Verdict"},
+		Note: "A higher θ means more mixing. Intervals are 95%, and allow for members who make many links; a verdict also allows for the number " +
+			"of values compared. A difference shows a cause only if members were assigned at random.",
+	}
+	for _, value := range g.Result.Slices {
+		difference, verdict := Cell{Text: Blank}, "baseline"
+		if i := slices.IndexFunc(g.Result.Contrasts, func(c kpa.Contrast) bool { return c.Slice == value.Slice && c.Value == value.Value }); i >= 0 {
+			contrast := &g.Result.Contrasts[i]
+			difference = estimateCell(contrast.Difference)
+			difference.Effect = &contrast.Difference
+			verdict, _ = g.judge(*contrast)
+		}
+		t.Add(value.Slice+": "+Visible(value.Value), shareCell(value.CrossEdges, value.Edges), difference, Cell{Text: verdict, Detail: Counted(value.Sources, "member")})
+	}
+	return t
 }

@@ -63,7 +63,7 @@ func Of(result *schemas.Result, scenario Scenario) (*Forecast, error) {
 	case len(tuning.Pairs) == 0:
 		return nil, errors.New(tuning.Theta.Reason)
 	case !dated:
-		return nil, errors.New("a forecast by the day needs dates; set edges.time, and edges.time_unit if the times are numbers")
+		return nil, errors.New("it needs dates; set edges.time, and edges.time_unit if the times are numbers")
 	case tuning.Basis == nil:
 		return nil, errors.New("it holds no daily rate of links; make a new run, on a window with links at two or more times")
 	}

@@ -1,47 +1,49 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
 	"github.com/kindred/kindred/jobs/findings"
 	"github.com/kindred/kindred/jobs/report/chart"
 	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/schemas"
 )
 
-func (r *reporter) attachment() section {
-	s := section{ID: "attachment", Short: "Popularity", Title: "The pull of popularity"}
-	fit := r.result.Attachment
+func (r *reporter) reasons() section {
+	terms, notes := r.Terms()
+	result := r.Whole.Result
+	_, attachment := findings.Attachment(result)
+	return section{Topic: findings.OfReasons, Title: "Why links form", Blocks: []block{
+		{Table: newTable(terms), Notes: notes},
+		{Title: "Popularity", Text: []string{findings.Concentration(result), attachment}, Blocks: pullCharts(result)},
+	}}
+}
+
+func pullCharts(result *schemas.Result) []block {
+	fit, directed := result.Attachment, result.Input.Directed
 	if fit == nil {
-		s.Gaps = []string{r.notRun("attachment")}
-		return s
+		return nil
 	}
-	s.Text = []string{findings.Attachment(r.result)}
-	directed := r.result.Input.Directed
 	historical, snapshot := historicalPull(fit, directed), snapshotPull(fit, directed)
-	f := figure{Columns: 1, Guide: "A dot shows how fast nodes of that degree gain links, relative to the lowest degree; its whisker is the 95% interval. " +
+	f := &figure{Columns: 1, Guide: "A dot shows how fast nodes of that degree gain links, relative to the lowest degree; its whisker is the 95% interval. " +
 		"Flat dots would mean that popularity does not matter, and dots as steep as the dotted line that twice the links attract twice as many."}
 	if historical.drawable() && snapshot.drawable() {
 		f.Columns = 2
 	}
 	if historical.drawable() {
 		f.add("From the order of the edges", alphaCaption(fit.HistoricalAlpha), historical.chart())
-	} else if findings.Alpha(r.result) != nil { // Otherwise the finding has said why.
-		s.Gaps = append(s.Gaps, fmt.Sprintf("The pull cannot be measured from the order of the edges: %s.", cmp.Or(fit.HistoricalAlpha.Reason, tooAlike)))
 	}
 	if snapshot.drawable() {
 		f.add("From the final degrees", snapshotCaption(fit), snapshot.chart())
 		if fit.Alpha.Status != kpa.OK {
 			f.Guide += fmt.Sprintf(" Take the chart from the final degrees only as a description of them: %s.", fit.Alpha.Reason)
 		}
-	} else {
-		s.Gaps = append(s.Gaps, fmt.Sprintf("The pull cannot be inferred from the final degrees: %s.", tooAlike))
 	}
-	if len(f.Panels) > 0 {
-		s.Figures = []figure{f}
+	if len(f.Panels) == 0 {
+		return nil
 	}
-
+	b := block{Title: "The pull at each number of links", Folded: true, Figure: f}
 	if fit.Limit != nil {
 		histogram := make([]kpa.DegreeCount, len(fit.Ratios))
 		for i, ratio := range fit.Ratios {
@@ -51,26 +53,19 @@ func (r *reporter) attachment() section {
 		if directed {
 			drawing.X.Title = "In-degree"
 		}
-		s.Figures = append(s.Figures, wideFigure("The degrees that this pull would give", tailGuide, drawing))
+		b.Blocks = []block{{Title: "The degrees that this pull would give", Figure: wideFigure(tailGuide, drawing)}}
 	}
-	if tuning := r.result.Tuning; tuning != nil && tuning.Alpha != nil {
-		s.Tables = []table{weightTable(tuning.Degrees)}
-	} else if tuning != nil {
-		s.Gaps = append(s.Gaps, fmt.Sprintf("The recommender's weights by degree are all 1: %s.", tuning.AlphaReason))
-	}
-	return s
+	return []block{b}
 }
-
-const tooAlike = "too few degrees differ"
 
 func alphaCaption(alpha kpa.Estimate) string {
 	switch {
 	case alpha.Value == nil:
 		return ""
 	case alpha.Low == nil:
-		return "α = " + decimal(alpha.Value)
+		return "α = " + findings.Decimal(alpha.Value)
 	}
-	return fmt.Sprintf("α = %s (%s)", decimal(alpha.Value), interval(alpha))
+	return fmt.Sprintf("α = %s (%s)", findings.Decimal(alpha.Value), findings.Interval(alpha))
 }
 
 func snapshotCaption(fit *kpa.Attachment) string {
@@ -78,9 +73,11 @@ func snapshotCaption(fit *kpa.Attachment) string {
 	case kpa.Power:
 		return alphaCaption(fit.Alpha) + "; the power fits better"
 	case kpa.Affine:
-		return fmt.Sprintf("%s; the linear form fits better, with δ₀ = %s", alphaCaption(fit.Alpha), decimal(fit.Offset.Value))
+		if fit.Offset.Status != kpa.AtBound {
+			return fmt.Sprintf("%s; the linear form fits better, with δ₀ = %s", alphaCaption(fit.Alpha), findings.Decimal(fit.Offset.Value))
+		}
 	}
-	return ""
+	return alphaCaption(fit.Alpha)
 }
 
 // pull is one estimate of the attachment function, and the curves fitted to it.
@@ -166,21 +163,4 @@ func snapshotPull(fit *kpa.Attachment, directed bool) *pull {
 			func(x float64) float64 { return x - p.shift + *offset }))
 	}
 	return p
-}
-
-func weightTable(degrees []kpa.TuningDegree) table {
-	t := table{
-		Title: "The weights by degree for a recommender", Folded: true, Note: "Multiplying a candidate's score by the weight takes out part of the pull of popularity, as tuning.strength sets.",
-		Head: []heading{{"Degree", "stamp"}, numbers("Preference"), numbers("Weight")},
-	}
-	for _, bin := range degrees {
-		name := count(bin.DegreeFrom)
-		if bin.DegreeTo == nil {
-			name += " or more"
-		} else if last := *bin.DegreeTo - 1; last > bin.DegreeFrom {
-			name += " to " + count(last)
-		}
-		t.add(name, decimal(&bin.Preference), decimal(&bin.Weight))
-	}
-	return t
 }

@@ -3,15 +3,14 @@ package report
 import (
 	"math"
 	"strconv"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/kindred/kindred/jobs/findings"
 	"github.com/kindred/kindred/jobs/report/chart"
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/schemas"
 )
 
 func same[T any](t *testing.T, want, got T) {
@@ -19,26 +18,6 @@ func same[T any](t *testing.T, want, got T) {
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-12, 0)); diff != "" {
 		t.Error(diff)
 	}
-}
-
-func TestCountedMultipliers(t *testing.T) {
-	result := &schemas.Result{Mixing: []kpa.MixingCell{{SourceGroup: "a", TargetGroup: "a", Edges: 3}, {SourceGroup: "a", TargetGroup: "b", Edges: 2}}}
-	// Of 10 edge ends a holds 8, and 6 of those stay inside.
-	same(t, map[pair]float64{{"a", "a"}: 0.75 / 0.8, {"a", "b"}: 0.25 / 0.2, {"b", "a"}: 1 / 0.8, {"b", "b"}: 0}, countedMultipliers(result))
-
-	// Directed, a is the only source, so its choices define popularity.
-	result.Input.Directed = true
-	same(t, map[pair]float64{{"a", "a"}: 1, {"a", "b"}: 1}, countedMultipliers(result))
-}
-
-func TestStrongestPullReadsFromRowToColumn(t *testing.T) {
-	values := [][]float64{{9, 1.5}, {2.5, 9}}
-	drawing := chart.HeatMap{Names: []string{"a", "b"}, Value: func(row, column int) (float64, bool) { return values[row][column], true }}
-	if got := strongestPull(drawing); len(got) != 1 || !strings.Contains(got[0], inline("b")+" to group "+inline("a")+" (×2.5)") {
-		t.Errorf("got %q", got)
-	}
-	values = [][]float64{{9, 1.05}, {0.5, 9}}
-	same(t, nil, strongestPull(drawing))
 }
 
 func TestTailChart(t *testing.T) {
@@ -73,30 +52,39 @@ func spans(times ...int) (periods []kpa.Span) {
 
 func TestBunchedTimesAreSpacedByEdges(t *testing.T) {
 	for want, periods := range map[float64][]kpa.Span{2003: spans(2000, 2001, 2002, 2003), 35: spans(0, 2001, 2002, 2003)} {
-		points, _ := periodPoints(newTimeAxis(periods), periods)
-		same(t, want, points[3].X)
+		same(t, want, meanPoints(newTimeAxis(periods), [][]kpa.Span{periods[3:]}, theta)[0].X)
 	}
 	same(t, chart.Mark{Value: 10, Label: "2001"}, newTimeAxis(spans(0, 2001, 2002, 2003)).Marks[1])
 	same(t, position("2024-03-01T00:00:00Z"), position("2024-03-01T00:00:00+09:00"))
 }
 
-func TestPooledPeriodsAreWeightedByEdges(t *testing.T) {
-	periods := spans(make([]int, mostPoints+1)...)
-	periods[1].To, periods[1].Edges, periods[1].Theta = "8", 30, kpa.Estimate{Value: new(0.1), Low: new(0.0), High: new(0.3)}
-	points, pooled := periodPoints(timeAxis{}, periods)
-	same(t, 2, pooled)
-	same(t, chart.Point{X: 4, Y: 0.2, Low: 0.125, High: 0.35}, points[0])
+func theta(span kpa.Span) kpa.Estimate { return span.Theta }
+
+func TestThinPeriodsArePooledByTheirEdges(t *testing.T) {
+	periods := spans(0, 1, 2, 3, 8)
+	periods[4].Edges, periods[4].Theta = 40, kpa.Estimate{Value: new(0.2), Low: new(0.0), High: new(0.3)}
+	same(t, []chart.Point{{X: 1, Y: 0.5, Low: 0.5, High: 0.5}, {X: 5.5, Y: 0.26, Low: 0.1, High: 0.34}}, meanPoints(timeAxis{}, pool(periods), theta))
+	same(t, 1, len(pool(spans(0, 1, 2, 3, 4))))
+	same(t, mostPoints, len(pool(spans(make([]int, 10*mostPoints)...))))
 }
 
-func TestBacktestVerdict(t *testing.T) {
-	for want, chances := range map[string][3]float64{
-		`Yes: 50.0%, against 25.0% from popularity alone.`:                                                                  {0.25, 0.4, 0.5},
-		`Hardly: 25.0%, against 25.0% from popularity alone.`:                                                               {0.25, 0.25, 0.25},
-		`No: 20.0%, against 25.0% from popularity alone. One θ for all groups did better than the multipliers, with 30.0%.`: {0.25, 0.3, 0.2},
+func TestIntervalsShareAScale(t *testing.T) {
+	var source findings.Table
+	source.Add("a", findings.Cell{Effect: &kpa.Estimate{Value: new(2.0), Low: new(1.0), High: new(3.0)}})
+	source.Add("b", findings.Cell{Effect: &kpa.Estimate{Value: new(-1.0)}})
+	same(t, "--none:27.0%;--from:50.0%;--at:73.0%;--to:96.0%", newTable(source).Rows[0][1].Whisker)
+}
+
+func TestWithoutFolders(t *testing.T) {
+	for text, want := range map[string]string{
+		"/home/ann/edges.csv:3: no target":       "…/edges.csv:3: no target",
+		"from: /Users/Ann Lee/My Data/e.csv":     "from: …/e.csv",
+		"{from: '/a/b/*.csv', to: /c/d/k.db}":    "{from: '…/*.csv', to: …/k.db}",
+		"/a/e.csv and /b/n.csv differ":           "…/e.csv and …/n.csv differ",
+		"postgres://h/db?sslrootcert=/etc/c.pem": "postgres://h/db?sslrootcert=…/c.pem",
+		"s3://bucket/edges/part.parquet":         "s3://bucket/edges/part.parquet",
+		"where: a / b / c > 1 and p = '/x/y/'":   "where: a / b / c > 1 and p = '/x/y/'",
 	} {
-		got := backtestVerdict(&kpa.Backtest{Popularity: new(-math.Log(chances[0])), Model: new(-math.Log(chances[1])), Table: new(-math.Log(chances[2]))})
-		if verdict, figures, _ := strings.Cut(want, ":"); !strings.HasPrefix(got, verdict+":") || !strings.HasSuffix(got, figures) {
-			t.Errorf("got %q, want %q", got, want)
-		}
+		same(t, want, withoutFolders(text))
 	}
 }

@@ -42,7 +42,7 @@ func analyse(t rapid.TB, graph *kpa.Graph, period kpa.Period) *schemas.Record {
 	result := &schemas.Result{
 		Input:  schemas.Input{Rows: edges, Edges: edges, ScoredEdges: edges, Nodes: summary.Nodes(), Directed: graph.Directed},
 		Groups: summary.Totals(), Mixing: summary.MixingCells(),
-		Snapshot: new(kpa.FitSnapshot(summary)), Attachment: new(kpa.FitAttachment(summary)),
+		Snapshot: new(kpa.FitSnapshot(summary)), Attachment: new(kpa.FitAttachment(summary)), Exposure: kpa.FitExposure(summary, summary),
 	}
 	options := kpa.TuningOptions{Strength: 0.5, Attachment: result.Attachment}
 	if summary.Timeline != nil {
@@ -63,7 +63,7 @@ type element struct{ *html.Node }
 func write(t rapid.TB, record *schemas.Record, nights ...store.Night) (page element, size int) {
 	t.Helper()
 	var written bytes.Buffer
-	must(t, Write(&written, record, nights))
+	must(t, Write(&written, schemas.Set{record}, record, map[string][]store.Night{record.Run.Graph: nights}))
 	size = written.Len()
 	root, err := html.Parse(&written)
 	must(t, err)

@@ -2,114 +2,103 @@ package report
 
 import (
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
+	"github.com/kindred/kindred/jobs/checks"
 	"github.com/kindred/kindred/jobs/findings"
-	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
 )
 
-func (r *reporter) input() section {
-	s := section{ID: "input", Short: "Input", Title: "What was read, and what was dropped"}
-	input := &r.result.Input
-	text := fmt.Sprintf("%s read, and none dropped.", counted(input.Rows, "row"))
-	if dropped := input.Dropped.Counts(); len(dropped) > 0 {
-		text = fmt.Sprintf("%s read, and %s dropped. A row counts under the first reason that applies to it.",
-			counted(input.Rows, "row"), count(input.Rows-input.Edges))
-		t := table{Head: []heading{words("Rows"), numbers("Count"), numbers("Share")}}
-		t.add("Kept as edges", count(input.Edges), findings.Percent(share(input.Edges, input.Rows)))
-		for _, reason := range dropped {
-			t.add("Dropped: "+reason.Meaning, count(reason.Rows), findings.Percent(share(reason.Rows, input.Rows)))
+func (r *reporter) about() section {
+	const layout = "2006-01-02 15:04:05 MST"
+	run := &r.named.Run
+	text := fmt.Sprintf("Run %s started at %s, with Kindred %s.", run.ID, run.StartedAt.UTC().Format(layout), run.Version)
+	if run.FinishedAt != nil {
+		text += fmt.Sprintf(" It took %v.", run.FinishedAt.Sub(run.StartedAt).Round(time.Millisecond))
+	}
+	blocks := []block{{Text: []string{text}}}
+	if r.Subject != nil {
+		var rows, checked, estimates, fits []block
+		for _, record := range r.Runs() {
+			title := ""
+			if run.SetID != "" {
+				title = "Graph " + findings.Visible(record.Run.Graph)
+			}
+			parameters, notes := findings.Estimates(record)
+			rows = append(rows, block{Title: title, Table: newTable(rowTable(&record.Result.Input))})
+			checked = append(checked, block{Title: title, Table: tableOfClass("words", checkTable(record))})
+			estimates = append(estimates, block{Title: title, Table: newTable(parameters), Notes: notes})
+			fits = append(fits, block{Title: title, Blocks: []block{degrees(findings.Grouping{Record: record})}})
 		}
-		s.Tables = append(s.Tables, t)
+		for _, source := range r.named.Result.Input.Sources {
+			rows = append(rows, block{Title: "How the " + source.Of + " were read", Table: tableOfClass("words", sourceTable(&source))})
+		}
+		blocks = append(blocks,
+			block{Title: "What was read, and what was dropped", Folded: true, Blocks: rows},
+			block{Title: "Data checks", Folded: run.Status != schemas.Rejected, Blocks: checked},
+			block{Title: "The model's parameters", Folded: true, Blocks: estimates},
+			block{Title: "How well the model fits the degrees", Folded: true, Blocks: fits})
 	}
-	if input.ScoredEdges != input.Edges {
-		text += fmt.Sprintf(" The window holds %s; earlier ones only build up degrees.", counted(input.ScoredEdges, "edge"))
-	}
-	if input.Repeats == "keep" {
-		text += " A pair that repeats counts each time."
-	}
-	s.Text = []string{text}
-	for _, source := range input.Sources {
-		s.Tables = append(s.Tables, sourceTable(&source))
-	}
-	return s
+	return section{Topic: findings.OfRun, Title: "About this run", Blocks: append(blocks, block{Title: "The config", Folded: true, Code: withoutFolders(run.Config)})}
 }
 
-func sourceTable(source *schemas.SourceReport) table {
-	t := table{Title: "How the " + source.Of + " were read", Folded: true, Head: []heading{{Kind: "stamp"}, words("")}}
-	t.add("Source", visible(source.Name))
-	t.add("Format", visible(source.Format))
+func rowTable(input *schemas.Input) findings.Table {
+	t := findings.Table{Head: []string{"Rows", "Count", "Share"}}
+	add := func(name string, rows int64) {
+		t.Add(name, findings.Plain(findings.Count(rows), findings.Percent(findings.Share(rows, input.Rows)))...)
+	}
+	add("Kept as edges", input.Edges)
+	if live := input.LiveEdges; live != nil {
+		add("Of those, not ended, and so in the snapshot", *live)
+	}
+	for _, reason := range input.Dropped.Counts() {
+		add("Dropped: "+reason.Meaning, reason.Rows)
+		t.Note = "A row counts under the first reason that applies to it."
+	}
+	return t
+}
+
+func sourceTable(source *schemas.SourceReport) (t findings.Table) {
+	add := func(name, text string) { t.Add(name, findings.Cell{Text: findings.Visible(text)}) }
+	name := withoutFolders(source.Name)
+	if filepath.IsAbs(source.Name) {
+		name = "…/" + filepath.Base(source.Name)
+	}
+	add("Source", name)
+	add("Format", source.Format)
 	for _, use := range source.Columns {
-		column := inline(use.Column)
+		column := findings.Visible(use.Column)
 		if use.Inferred {
 			column += " (inferred)"
 		}
-		t.add(use.Setting, column)
+		add(use.Setting, column)
 	}
 	if len(source.Unused) > 0 {
-		t.add("Unused", visible(strings.Join(source.Unused, ", ")))
+		add("Unused", strings.Join(source.Unused, ", "))
 	}
 	for _, note := range source.Notes {
-		t.add("Note", visible(note))
+		add("Note", withoutFolders(note))
 	}
 	return t
 }
 
-func (r *reporter) checks() section {
-	s := section{ID: "checks", Short: "Checks", Title: "Data checks"}
-	if len(r.result.Checks) == 0 {
-		s.Gaps = []string{"No check ran."}
-		return s
-	}
-	t := table{Head: []heading{{"Check", "stamp"}, {"Outcome", "outcome"}, remarks("Detail")}}
-	for _, check := range r.result.Checks {
-		t.add(check.Name, string(check.Outcome), visible(check.Detail))
-	}
-	s.Tables = []table{t}
-	return s
-}
-
-func (r *reporter) about() section {
-	s := section{ID: "run", Short: "The run", Title: "About this run", Config: r.run.Config}
-	const layout = "2006-01-02 15:04:05 MST"
-	text := fmt.Sprintf("Run %s started at %s, with Kindred %s.", r.run.ID, r.run.StartedAt.UTC().Format(layout), r.run.Version)
-	if r.run.FinishedAt != nil {
-		text += fmt.Sprintf(" It took %v.", r.run.FinishedAt.Sub(r.run.StartedAt).Round(time.Millisecond))
-	}
-	s.Text = []string{text}
-	if r.result != nil {
-		if estimates := estimateTable(r.result); len(estimates.Rows) > 0 {
-			s.Tables = []table{estimates}
+func checkTable(record *schemas.Record) (t findings.Table) {
+	for _, check := range record.Result.Checks {
+		// Under schema 2 this check passed a run that had no labels to check.
+		if check.Name == checks.NoLabels.Name && record.LacksLabels() {
+			check = checks.NoLabels
 		}
-	}
-	return s
-}
-
-func estimateTable(result *schemas.Result) table {
-	t := table{Title: "All the estimates", Folded: true, Head: []heading{
-		{"Estimate", "stamp"}, numbers("Value"), numbers("95% interval"), remarks(""),
-	}}
-	add := func(name string, estimate kpa.Estimate) {
-		t.add(name, decimal(estimate.Value), interval(estimate), estimate.Reason)
-	}
-	if historical := result.Historical; historical != nil {
-		add("θ (homophily), historical", historical.Theta)
-		add("q (new nodes per edge), historical", historical.Q)
-	}
-	if snapshot := result.Snapshot; snapshot != nil {
-		add("θ (homophily), snapshot", snapshot.Theta)
-		add("q (new nodes per edge), snapshot", snapshot.Q)
-		add("Assortativity", kpa.Estimate{Value: snapshot.Assortativity})
-	}
-	if tuning := result.Tuning; tuning != nil {
-		add("θ behind the tuning tables", tuning.Theta)
-	}
-	if attachment := result.Attachment; attachment != nil {
-		add("α (attachment), historical", attachment.HistoricalAlpha)
-		add("α (attachment), snapshot", attachment.Alpha)
-		add("δ₀ (attachment), snapshot", attachment.Offset)
+		t.Add(check.Name, findings.Cell{Text: string(check.Outcome), Detail: findings.Visible(withoutFolders(check.Detail))})
 	}
 	return t
 }
+
+// folders matches those of an absolute path, whose names may hold single spaces, but
+// not those of a URL or of a string in SQL.
+var folders = regexp.MustCompile(`(^|[\s"(=\[]|: '|file://)/(?:[^/\s:]+(?: [^/\s:]+){0,3}/)+`)
+
+// withoutFolders keeps the names of users and machines out of a page that is passed round.
+func withoutFolders(text string) string { return folders.ReplaceAllString(text, "$1…/") }

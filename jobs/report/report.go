@@ -1,21 +1,19 @@
 // Package report turns a stored run into one HTML page that needs no network
 // and no scripts.
 //
-// Each section has a function that picks its words, charts and tables from the
-// result, or says why it cannot. page.html lays them out and escapes all text.
+// Its words and tables come from package findings. Each section has a function that
+// picks them and adds charts. page.html lays them out and escapes all text.
 package report
 
 import (
-	"cmp"
 	_ "embed"
-	"fmt"
 	"html/template"
 	"io"
 	"slices"
 	"strings"
 
 	"github.com/kindred/kindred/connectors/store"
-	"github.com/kindred/kindred/jobs/report/chart"
+	"github.com/kindred/kindred/jobs/findings"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -26,166 +24,129 @@ var (
 	pageStyle string
 )
 
-// Write writes the report of a run. The nights are those published for its graph.
-func Write(w io.Writer, record *schemas.Record, nights []store.Night) error {
-	layout, err := template.New("page").Funcs(template.FuncMap{"prose": proseWriter()}).Parse(pageTemplate)
+// Write writes the report of one run of a set. Nights are the published ones, by graph.
+func Write(w io.Writer, set schemas.Set, named *schemas.Record, nights map[string][]store.Night) error {
+	layout, err := template.New("page").Funcs(template.FuncMap{"prose": prose}).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
-	r := &reporter{run: &record.Run, result: record.Result, nights: nights}
+	r := &reporter{named: named, nights: nights}
+	if named.Result != nil {
+		r.Subject = findings.About(set, named)
+	}
 	return layout.Execute(w, r.page())
 }
 
+// reporter holds what the sections draw on. A run without results has no Subject.
+type reporter struct {
+	*findings.Subject
+	named  *schemas.Record
+	nights map[string][]store.Night
+}
+
 type page struct {
-	Style          template.CSS
-	Graph, Summary string
-	Status         string
+	Style                  template.CSS
+	Graph, Summary, Status string
 	// Alert is set for a run that is not complete.
-	Alert    *alert
-	Cards    []card
-	Warnings []string
-	Sections []section
+	Alert              *alert
+	Coverage, Warnings []string
+	Answers            []answer
+	Sections           []section
+}
+
+type alert struct {
+	Title string
+	Lines []string
+}
+
+// answer links to the section with its evidence, if there is one.
+type answer struct {
+	findings.Answer
+	HasSection bool
 }
 
 type section struct {
-	// ID is the anchor, and Short the title in the list of contents.
-	ID, Short, Title string
-	// Text is paragraphs on what the run found, and Gaps on what it could not.
-	Text, Gaps []string
-	Figures    []figure
-	Tables     []table
-	// Config is the run's YAML.
-	Config string
-}
-
-// figure is one or more charts that are read in the same way.
-type figure struct {
-	Guide   string
-	Legend  []chart.Key
-	Columns int
-	Panels  []panel
-}
-
-type panel struct {
-	Title, Subtitle string
-	SVG             template.HTML
-	// Narrow stands in for SVG on a phone, where a wide drawing's text would
-	// shrink too far.
-	Narrow template.HTML
-}
-
-// The widths of the page's text, in CSS pixels.
-const (
-	deskWidth  = 840
-	phoneWidth = 350
-)
-
-func wideFigure(title, guide string, drawing chart.Chart) figure {
-	f := figure{Guide: guide, Columns: 1}
-	f.add(title, "", drawing)
-	return f
-}
-
-// add draws a chart to fit one of the figure's columns. A phone shows two
-// columns of a figure that has more, and one of any other.
-func (f *figure) add(title, subtitle string, drawing chart.Chart) {
-	const gutter = 14
-	p := panel{Title: title, Subtitle: subtitle, SVG: drawing.SVG(float64(deskWidth/f.Columns - gutter))}
-	if f.Columns%2 == 1 {
-		p.Narrow = drawing.SVG(float64(phoneWidth / min(f.Columns, 2)))
-	}
-	if legend := drawing.Legend(); len(legend) > len(f.Legend) {
-		f.Legend = legend
-	}
-	f.Panels = append(f.Panels, p)
-}
-
-type table struct {
-	Title, Note string
-	// Folded tables open on a click.
-	Folded bool
-	Head   []heading
-	Rows   [][]string
-}
-
-// heading names a column. Its Kind is a CSS class.
-type heading struct{ Name, Kind string }
-
-func words(name string) heading   { return heading{name, "words"} }
-func numbers(name string) heading { return heading{name, "numbers"} }
-
-// remarks heads a last column, which drops below the others on a phone.
-func remarks(name string) heading { return heading{name, "remarks"} }
-
-func (t *table) add(cells ...string) { t.Rows = append(t.Rows, cells) }
-
-// reporter holds what the sections draw on.
-type reporter struct {
-	run    *schemas.Run
-	result *schemas.Result
-	nights []store.Night
+	Topic findings.Topic
+	Title string
+	// Kind marks a section that shows something other than what was observed.
+	Kind   string
+	Blocks []block
 }
 
 func (r *reporter) page() page {
-	p := page{Style: template.CSS(pageStyle), Graph: visible(r.run.Graph), Summary: r.summary(), Status: string(r.run.Status), Alert: r.alert()}
-	if r.run.Published {
+	run := &r.named.Run
+	p := page{Style: template.CSS(pageStyle), Graph: findings.Visible(run.Graph), Summary: r.summary(), Status: string(run.Status), Alert: r.alert()}
+	if run.Published {
 		p.Status = "published"
 	}
-	if r.result != nil {
-		p.Cards = []card{r.homophilyCard(), r.changeCard(), r.attachmentCard()}
-		for _, warning := range r.result.Warnings {
-			p.Warnings = append(p.Warnings, visible(warning))
-		}
-		p.Sections = []section{
-			r.history(), r.mixing(), r.groups(), r.degrees(), r.attachment(), r.backtest(), r.published(), r.input(), r.checks(),
-		}
+	if r.Subject == nil {
+		p.Sections = []section{r.about()}
+		return p
 	}
-	p.Sections = append(p.Sections, r.about())
+	p.Sections = slices.DeleteFunc(
+		[]section{r.overview(), r.history(), r.slices(), r.groups(), r.reasons(), r.recommender(), r.backtest(), r.forecast(), r.about()},
+		func(s section) bool { return !slices.ContainsFunc(s.Blocks, block.HasContent) })
+	for _, a := range r.Answers() {
+		p.Answers = append(p.Answers, answer{a, slices.ContainsFunc(p.Sections, func(s section) bool { return s.Topic == a.Topic })})
+	}
+	p.Coverage = r.Coverage()
+	for _, warning := range r.Warnings() {
+		p.Warnings = append(p.Warnings, withoutFolders(warning))
+	}
 	return p
 }
 
-// mostGroups is how many groups a chart shows.
-const mostGroups = 20
-
-// byDegree lists the groups' places in the result, from the most degree down.
-// Every list of groups in a result is in the same order.
-func (r *reporter) byDegree() []int {
-	groups := r.result.Groups
-	order := make([]int, len(groups))
-	for k := range order {
-		order[k] = k
+func (r *reporter) summary() string {
+	var parts []string
+	if asOf := r.named.Run.AsOf; asOf != nil {
+		parts = append(parts, "As of "+*asOf)
 	}
-	slices.SortStableFunc(order, func(k, l int) int { return cmp.Compare(groups[l].Degree, groups[k].Degree) })
-	return order
+	if result := r.named.Result; result != nil {
+		edge := "edge"
+		if result.Input.Directed {
+			edge = "directed edge"
+		}
+		parts = append(parts, findings.Counted(result.Input.Edges, edge), findings.Counted(result.Input.Nodes, "linked member"))
+		if !r.named.LacksLabels() {
+			parts = append(parts, findings.Counted(len(result.Groups), "group"))
+		} else if len(r.Groupings) > 0 {
+			parts = append(parts, findings.Counted(len(r.Groupings), "grouping"))
+		}
+	}
+	return strings.Join(parts, " · ")
 }
 
-// charted lists the largest groups that have an edge, with their names and, if
-// that leaves any out, a sentence to say so.
-func (r *reporter) charted() (order []int, names []string, note string) {
-	order = slices.DeleteFunc(r.byDegree(), func(k int) bool { return r.result.Groups[k].Degree == 0 })
-	if len(order) > mostGroups {
-		note = fmt.Sprintf(" Only the %d largest of %s, by degree, are drawn.", mostGroups, counted(len(order), "group"))
-		order = order[:mostGroups]
+func (r *reporter) alert() *alert {
+	var a alert
+	switch run := &r.named.Run; run.Status {
+	case schemas.Complete:
+		return nil
+	case schemas.Rejected:
+		a.Title = "A data check rejected this run. Treat its figures with care."
+		if run.Published {
+			a.Title = "A data check rejected this run, and it was then published with --accept."
+		}
+	case schemas.Running:
+		a.Title = "This run has not finished."
+	case schemas.Interrupted:
+		a.Title = "This run was interrupted."
+	default:
+		a.Title = "This run failed."
 	}
-	for _, k := range order {
-		names = append(names, visible(r.result.Groups[k].Name))
+	for line := range strings.Lines(r.named.Run.Reason) {
+		a.Lines = append(a.Lines, findings.Visible(withoutFolders(strings.TrimSpace(line))))
 	}
-	return order, names, note
+	return &a
 }
 
-// notRun says why a step left no result.
-func (r *reporter) notRun(step string) string {
-	selected := strings.Split(r.run.Selected, ",")
-	needsTimes := step == "historical" || step == "changepoints"
-	switch {
-	case r.run.Selected != "" && !slices.Contains(selected, step) && !slices.Contains(selected, "tuning"):
-		return fmt.Sprintf("This needs the %s step, which --select %s left out.", step, r.run.Selected)
-	case needsTimes && r.result.Input.NewestEdge == "" && r.result.Input.Edges > 0:
-		return "The edges have no times. To see this, name a time column with --time or in edges.time."
-	case r.result.Input.Edges == 0:
-		return noEdges
+// byGrouping shows the blocks of the first grouping, and folds those of the others.
+func (r *reporter) byGrouping(blocksOf func(findings.Grouping) []block) (blocks []block) {
+	for i, g := range r.Groupings {
+		b := block{Blocks: blocksOf(g.Understood()), Folded: i > 0}
+		if g.Run.Grouping != "" {
+			b.Title = "By " + g.Name
+		}
+		blocks = append(blocks, b)
 	}
-	return fmt.Sprintf("The run ended before the %s step.", step)
+	return blocks
 }
-
-const noEdges = "The graph has no edges."

@@ -14,9 +14,6 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// charted are the sections that must have a chart, or say why not.
-var charted = []string{"history", "mixing", "groups", "degrees", "attachment", "backtest", "nights"}
-
 func night(day string, theta kpa.Estimate) store.Night {
 	return store.Night{AsOf: day, RunID: "run-of-" + day, Snapshot: theta, Tuning: theta}
 }
@@ -27,19 +24,16 @@ func TestReportTellsWhatWasSimulated(t *testing.T) {
 	page, _ := write(t, record, night("2024-04-28", kpa.Estimate{Value: new(0.25)}), night("2024-04-29", kpa.Estimate{Value: new(0.125)}))
 
 	page.expect(t, "header", "follows", "complete", "20,000 edges", "3 groups")
-	page.expect(t, "cards", "Moderate homophily on average", "Homophily became stronger on 2024-03-01", "The popular got more popular")
-	page.expect(t, "history", "Change point", "19 Feb", "2024-03-01|")
-	page.expect(t, "mixing", "Fitted to all 20,000 edges")
-	page.expect(t, "backtest", "Yes: ")
-	page.expect(t, "nights", "2 published nights", "2024-04-29|0.125|–|0.125|run-of-2024-04-29|")
-	page.expect(t, "input", "Kept as edges|20,000|80.0%|", "an end has no label|4,000|16.0%|", "self-loop|1,000|4.0%|")
-	for _, id := range charted {
-		if section := page.all(id)[0]; len(section.all("svg")) == 0 || len(section.all("figcaption")) == 0 || len(section.all("gap")) > 0 {
-			t.Errorf("%s lacks a chart or its guide: %s", id, section.text())
+	page.expect(t, "coverage", "covers 84.0% of the 25,000 rows")
+	page.expect(t, "answers", "Strongly", "More divided since 2024-03-01", "The popular got more popular", "To favour the viewer's own group",
+		"Better than popularity alone", "To less mixing than without the tables")
+	page.expect(t, "history", "Change point", "Links that cross groups", "19 Feb", "2024-03-01|", "2 published nights", "run-of-2024-04-29|0.125|-|0.125|")
+	page.expect(t, "forecast", "projected, not observed", "0.5, as now set|", "If it makes 80%")
+	page.expect(t, "run", "Kept as edges|20,000|80.0%|", "an end has no label|4,000|16.0%|", "self-loop|1,000|4.0%|")
+	for id, shaded := range map[string]bool{"groups": true, "recommender": false} {
+		if cell := page.all(id)[0].all("matrix")[0].all("td")[1]; (len(cell.Attr) > 0) != shaded {
+			t.Errorf("only observed cells are shaded, but one of %s has %v", id, cell.Attr)
 		}
-	}
-	if asides := page.all("aside"); len(asides) > 0 {
-		t.Errorf("a sound run has the notice %q", asides[0].text())
 	}
 }
 
@@ -53,8 +47,9 @@ func TestTroubleShowsFirst(t *testing.T) {
 		t.Errorf("the report starts %.80q", first)
 	}
 	page.expect(t, "alert", "edges fell by 40%")
+	page.expect(t, "answers", "Nothing new, unless this run is accepted; then to favour")
 	page.expect(t, "warnings", "two labels differ only by case")
-	page.expect(t, "checks", "max_edge_change|failed|it fell|")
+	page.expect(t, "run", "max_edge_change|failedit fell|")
 
 	record.Run.Published = true
 	page, _ = write(t, record)
@@ -67,55 +62,41 @@ func TestTroubleShowsFirst(t *testing.T) {
 	}
 }
 
-func TestEmptySectionsSayWhy(t *testing.T) {
+func TestWhatIsMissingIsExplainedOnce(t *testing.T) {
 	graph := simulate(t, 2, 500)
 	record := analyse(t, graph, kpa.Period{})
 	result := record.Result
 	record.Run.Selected = "totals"
-	result.Snapshot, result.Historical, result.ChangePoint, result.Attachment, result.Tuning = nil, nil, nil, nil, nil
+	result.Snapshot, result.Historical, result.ChangePoint, result.Attachment, result.Tuning, result.Exposure = nil, nil, nil, nil, nil, nil
 	page, _ := write(t, record)
-	for id, step := range map[string]string{"cards": "changepoints", "history": "historical", "mixing": "tuning", "degrees": "snapshot", "attachment": "attachment", "backtest": "tuning"} {
-		page.expect(t, id, "needs the "+step+" step, which --select totals left out")
-	}
-	page.expect(t, "nights", "No night of this graph has been published")
+	page.expect(t, "answers", "--select totals")
 
 	graph.Times = nil
 	record = analyse(t, graph, kpa.Period{})
-	for _, record.Run.Selected = range []string{"", "tuning"} {
-		page, _ = write(t, record)
-		page.expect(t, "history", "no times", "--time")
-		page.expect(t, "backtest", "no times")
+	page, _ = write(t, record)
+	page.expect(t, "answers", "Anything that needs times", "--time")
+	if sections := slices.Concat(page.all("history"), page.all("backtest"), page.all("forecast"), page.all("aside")); len(sections) > 0 {
+		t.Errorf("a graph without times has %q", sections[0].text())
 	}
 
-	page, _ = write(t, analyse(t, simulate(t, 1, 500), kpa.Period{}))
-	page.expect(t, "mixing", "Only one group")
-	page.expect(t, "history", "only one group")
+	record.Result.Input.Sources = []schemas.SourceReport{{Of: "edges", Name: "/home/ann/edges.csv"}}
+	record.Result.Checks = []schemas.Check{{Name: "max_unlabelled", Outcome: schemas.Passed, Detail: "0.0% of the edges lack a label"}}
+	page, _ = write(t, record)
+	page.expect(t, "run", "skippedthe run reads no labels", "Source|…/edges.csv|")
 }
 
 func TestManyGroupsStayLight(t *testing.T) {
-	graph := simulate(t, 200, 20000)
-	// Group 150 gets by far the most degree, through loops at one member.
-	hub := uint32(slices.Index(graph.GroupOf, 149))
-	for i := range 2000 {
-		graph.Edges[i] = kpa.Edge{Source: hub, Target: hub}
-	}
-	page, size := write(t, analyse(t, graph, kpa.Period{Edges: 5}))
-	if size > 600_000 {
+	page, size := write(t, analyse(t, simulate(t, kpa.MaxGroups, 8000), kpa.Period{Edges: 20}))
+	if size > 400_000 {
 		t.Errorf("the report has %d bytes", size)
 	}
-	panels := page.all("degrees")[0].all("h3")
-	if len(panels) != 20 || panels[0].text() != "G0150" {
-		t.Errorf("got %d panels, from %s; want 20, from G0150", len(panels), panels[0].text())
-	}
-	if rows := page.all("groups")[0].all("tbody")[0].all("tr"); len(rows) != 200 {
-		t.Errorf("the table has %d groups, want all 200", len(rows))
-	}
-	page.expect(t, "mixing", "20 largest of 200 groups")
-	page.expect(t, "history", "Each point averages 10 periods")
+	page.expect(t, "groups", "The other 990 groups", "8 largest of 1,000 groups")
+	page.expect(t, "answers", "use kindred forecast")
+	page.expect(t, "history", "pooled")
 }
 
 func TestUsersTextStaysText(t *testing.T) {
-	tags := strings.Fields("html head meta title style body header main aside nav section figure figcaption details summary " +
+	tags := strings.Fields("html head dl dt dd small meta title style body header main aside section figure figcaption details summary " +
 		"h1 h2 h3 p div span strong bdi a ul li i pre table thead tbody tr th td svg g path text")
 	for label, shown := range map[string]string{
 		"</script><script>": "", "</svg><img src=x>": "", "</title></style></pre>": "", `"'><a onclick=1>`: "", "&lt;&amp;": "",
@@ -130,13 +111,12 @@ func TestUsersTextStaysText(t *testing.T) {
 		record := analyse(t, graph, kpa.Period{})
 		record.Run.Graph, record.Run.Config, record.Run.Status, record.Run.Reason = label, label, schemas.Rejected, label
 		record.Result.Warnings, record.Result.Checks = []string{label}, []schemas.Check{{Detail: label}}
-		record.Result.Input.Sources = []schemas.SourceReport{{Name: label, Columns: []schemas.ColumnUse{{Column: label}}, Unused: []string{label}, Notes: []string{label}}}
+		record.Result.Input.Sources = []schemas.SourceReport{{Name: label, Columns: []schemas.ColumnUse{{Column: label}}, Unused: []string{label}, Notes: []string{label}}, {}}
 		page, _ := write(t, record)
 
-		for _, name := range []string{"title", "h1", "warnings", "history", "degrees", "input", "checks"} {
+		for _, name := range []string{"title", "h1", "warnings", "history", "groups", "recommender", "run"} {
 			page.expect(t, name, shown)
 		}
-		page.all("groups")[0].expect(t, "svg", shown)
 		page.all("groups")[0].expect(t, "table", shown+"|")
 		for node := range page.Descendants() {
 			if node.Type == html.ElementNode && !slices.Contains(tags, node.Data) {
@@ -194,10 +174,6 @@ func TestAnySmallGraphHasASoundReport(t *testing.T) {
 				t.Fatalf("the report holds %q", text)
 			}
 		}
-		for _, id := range charted {
-			if section := page.all(id)[0]; len(section.all("svg"))+len(section.all("gap")) == 0 {
-				t.Fatalf("%s has no chart and no reason", id)
-			}
-		}
+		page.expect(t, "answers", "How divided is the graph now?")
 	})
 }

@@ -28,6 +28,11 @@ func Record(id, graph, asOf string) *schemas.Record {
 	// There is one more segment than there are changes.
 	points := record.Result.ChangePoint
 	points.Changes = points.Changes[:1]
+	// A contrast names values of its slice.
+	for i, value := range record.Result.Slices {
+		contrast := &record.Result.Contrasts[i]
+		contrast.Slice, contrast.Value, contrast.Baseline = value.Slice, value.Value, value.Value
+	}
 	return record
 }
 

@@ -15,11 +15,12 @@ type Scale int
 
 // The scales.
 const (
-	Linear Scale = iota
-	Times        // seconds since 1970, named in UTC
-	Days         // the same, with no tick inside a day
+	Linear  Scale = iota
+	Times         // seconds since 1970, named in UTC
+	Days          // the same, with no tick inside a day
+	Percent       // shares, named as percentages
 	Log
-	LogPercent // shares, named as percentages
+	LogPercent // the same on a log scale
 )
 
 // Axis is one side of an [XY] chart.
@@ -101,6 +102,12 @@ func (a Axis) lay(axis *plot.Axis, values []float64, length float64, room func(l
 // may pass either end.
 func (s Scale) ticks(low, high, parts float64) []plot.Tick {
 	switch s {
+	case Percent:
+		ticks := linearTicks(100*low, 100*high, roundStep(100*(high-low)/parts))
+		for i, tick := range ticks {
+			ticks[i] = plot.Tick{Value: tick.Value / 100, Label: tick.Label + "%"}
+		}
+		return ticks
 	case Log:
 		return logTicks(low, high, parts, compact)
 	case LogPercent:

@@ -1,4 +1,4 @@
-// Package chart draws the report's three kinds of chart with gonum/plot, as SVG
+// Package chart draws the report's charts with gonum/plot, as SVG
 // to set inside an HTML page. A label may hold any printable text, and a point
 // that its axes cannot place is left out.
 package chart
@@ -16,14 +16,6 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 )
 
-// Chart is an [XY], [Bars] or [HeatMap].
-type Chart interface {
-	// SVG draws the chart at most width CSS pixels wide.
-	SVG(width float64) template.HTML
-	// Legend is for the page to show, where it can wrap.
-	Legend() []Key
-}
-
 // Key is one entry of a legend.
 type Key struct {
 	Name  string
@@ -39,14 +31,14 @@ const (
 	Blue   Color = 0x0072b2
 	Orange Color = 0xd55e00
 	Green  Color = 0x009e73
+	Purple Color = 0xcc79a7
+	Sky    Color = 0x56b4e9
 	Grey   Color = 0x8b949e
 )
 
 const (
-	white Color = 0xffffff
 	faint Color = 0xe6e9ed
 	muted Color = 0x57606a
-	ink   Color = 0x1c2530
 )
 
 // RGBA implements color.Color.

@@ -4,48 +4,22 @@ import (
 	"encoding/xml"
 	"html/template"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
 	"gonum.org/v1/plot"
 	"pgregory.net/rapid"
 )
 
-// drawing is the part of a chart that is not rotated.
-type drawing struct {
-	Texts []struct {
-		X    float64 `xml:"x,attr"`
-		Y    float64 `xml:"y,attr"`
-		Text string  `xml:",chardata"`
-	} `xml:"g>text"`
-	Paths []struct {
-		Style string `xml:"style,attr"`
-	} `xml:"g>path"`
-}
-
-func parse(t rapid.TB, svg template.HTML) (d drawing) {
+func parse(t rapid.TB, svg template.HTML) {
 	t.Helper()
-	if err := xml.Unmarshal([]byte(svg), &d); err != nil {
+	if err := xml.Unmarshal([]byte(svg), &struct{}{}); err != nil {
 		t.Fatalf("%v in\n%s", err, svg)
 	}
 	if strings.Contains(string(svg), "NaN") || strings.Contains(string(svg), "Inf") {
 		t.Fatalf("a number is not finite in\n%s", svg)
 	}
-	return d
-}
-
-func (d drawing) find(t *testing.T, text string) (x, y float64) {
-	t.Helper()
-	for _, found := range d.Texts {
-		if found.Text == text {
-			return found.X, found.Y
-		}
-	}
-	t.Fatalf("no text %q among %v", text, d.Texts)
-	return 0, 0
 }
 
 func TestTicks(t *testing.T) {
@@ -92,7 +66,7 @@ func TestXYDrawsAnyNumbers(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		c := XY{
 			X: Axis{Scale: rapid.SampledFrom([]Scale{Linear, Log, Times, Days}).Draw(t, "x scale")},
-			Y: Axis{Scale: rapid.SampledFrom([]Scale{Linear, Log, LogPercent}).Draw(t, "y scale")},
+			Y: Axis{Scale: rapid.SampledFrom([]Scale{Linear, Percent, Log, LogPercent}).Draw(t, "y scale")},
 		}
 		point := rapid.Custom(func(t *rapid.T) Point {
 			return Point{number.Draw(t, "x"), number.Draw(t, "y"), number.Draw(t, "low"), number.Draw(t, "high")}
@@ -102,55 +76,4 @@ func TestXYDrawsAnyNumbers(t *testing.T) {
 		}
 		parse(t, c.SVG(350))
 	})
-}
-
-func TestBarsEndInProportion(t *testing.T) {
-	names := map[float64]string{0: "none", 1: "one", 4: "four"}
-	d := parse(t, Bars{Names: []string{"a", "b", "c"}, Sets: []BarSet{{Values: []float64{4, 1, 0}}}, Format: func(v float64) string { return names[v] }}.SVG(400))
-	four, top := d.find(t, "four")
-	one, middle := d.find(t, "one")
-	none, _ := d.find(t, "none")
-	if ratio := (four - none) / (one - none); math.Abs(ratio-4) > 0.01 {
-		t.Errorf("the bar of 4 is %v times that of 1", ratio)
-	}
-	if _, a := d.find(t, "a"); top >= middle || math.Abs(a-top) > 5 {
-		t.Errorf("the first name is at height %v, its bar at %v and the next bar at %v", a, top, middle)
-	}
-}
-
-func TestHeatMapKeepsRowsAndColumnsApart(t *testing.T) {
-	values := [][]float64{{40, 0}, {1, -1}}
-	d := parse(t, HeatMap{Names: []string{"a", "b"}, Value: func(row, column int) (float64, bool) {
-		return values[row][column], values[row][column] >= 0
-	}}.SVG(400))
-	left, top := d.find(t, "40")
-	if x, y := d.find(t, "0.00"); x <= left || y != top {
-		t.Errorf("row a, column b is at (%v, %v), and a, a at (%v, %v)", x, y, left, top)
-	}
-	if _, y := d.find(t, "1.0"); y <= top {
-		t.Errorf("row b is at %v, above row a at %v", y, top)
-	}
-	var fills []string
-	for _, path := range d.Paths {
-		if fill, found := strings.CutPrefix(path.Style, "fill:#"); found {
-			fills = append(fills, fill)
-		}
-	}
-	// Each column from the bottom: neutral, the deepest red, a blank, the deepest blue.
-	if diff := cmp.Diff([]string{"F7F7F7", "B2182B", "2166AC"}, fills); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestLongLabelsAreShortenedAndNumbered(t *testing.T) {
-	const room, family = 120, "👩‍👩‍👧"
-	short := []string{"DK", "日本"}
-	if got, numbered := fitLabels(short, room, fontSize); numbered || !slices.Equal(got, short) {
-		t.Errorf("%q became %q", short, got)
-	}
-	got, numbered := fitLabels([]string{"DK", "Engineering, storage, east", strings.Repeat("東", 40), strings.Repeat(family, 40)}, room, fontSize)
-	want := []string{"1. DK", "2. Engineerin… east", "3. 東東東東東…東東", "4. " + strings.Repeat(family, 4) + "…" + family}
-	if diff := cmp.Diff(want, got); diff != "" || !numbered {
-		t.Error(numbered, diff)
-	}
 }

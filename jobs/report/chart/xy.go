@@ -40,11 +40,10 @@ const (
 	Line   Style = "line"
 	Dashed Style = "dashed"
 	Dotted Style = "dotted"
-	Rule   Style = "rule"  // an upright line at each X
-	Block  Style = "block" // only in legends: a bar or a cell
+	Rule   Style = "rule" // an upright line at each X
 )
 
-// Legend implements [Chart].
+// Legend is for the page to show, where it can wrap.
 func (c XY) Legend() (keys []Key) {
 	for _, series := range c.Series {
 		if series.Name != "" && len(series.Points) > 0 {
@@ -54,9 +53,9 @@ func (c XY) Legend() (keys []Key) {
 	return keys
 }
 
-// SVG implements [Chart].
+// SVG draws the chart at most width CSS pixels wide.
 func (c XY) SVG(width float64) template.HTML {
-	height := min(0.9*width, 300)
+	height := min(0.75*width, 260)
 	p := newPlot()
 	xs, ys := c.inView()
 	c.X.lay(&p.X, xs, width-60, func(label string) float64 { return textWidth(label, fontSize) + 24 })
@@ -140,7 +139,7 @@ func (s Series) plotters(bottom, top float64, radius vg.Length) (plotters []plot
 	case s.Style == Dashed:
 		line(values, 2, 7, 4)
 	case s.Style == Dotted:
-		line(values, 1.6, 2, 3)
+		line(values, 2, 2, 3)
 	default:
 		line(values, 2.2)
 	}

@@ -10,8 +10,6 @@ import (
 // span is the clocks after from, up to and including to.
 type span struct{ from, to int64 }
 
-func (s span) holds(clock int64) bool { return clock > s.from && clock <= s.to }
-
 func (s span) of(events []event) []event {
 	return events[through(events, s.from):through(events, s.to)]
 }

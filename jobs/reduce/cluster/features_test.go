@@ -42,7 +42,7 @@ func memberLines(count int, id func(int) string) []string {
 func messageLines(edges []edge, id func(int) string) []string {
 	return lines("src,dst,ts,deleted_at,messages,origin", edges, func(i int, e edge) string {
 		ended := e.time().Add(time.Duration(i%7*i%200) * time.Hour).Format(time.RFC3339)
-		if i%3 > 0 {
+		if i/2%3 > 0 {
 			ended = []string{"", "9999-12-31", "infinity", `\N`}[i%4]
 		}
 		return fmt.Sprintf("%s,%s,%s,%s,%s,%s", id(e.source), id(e.target), e.time().Format(time.RFC3339), ended,

@@ -23,6 +23,8 @@ var sessionSettings = []string{
 	"sources.partitionColumnTypeInference.enabled=false",
 	"parquet.inferTimestampNTZ.enabled=true",
 	"legacy.parquet.nanosAsLong=false",
+	// Otherwise each statement parses and resolves every view beneath it again.
+	"legacy.storeAnalyzedPlanForView=true",
 	// These let Spark split a hub's rows among tasks when it joins the labels.
 	"adaptive.enabled=true",
 	"adaptive.skewJoin.enabled=true",

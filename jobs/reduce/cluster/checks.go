@@ -18,7 +18,7 @@ import (
 // checkEdges refuses bad weights, and times that are missing or end before they start.
 func (e *Engine) checkEdges(ctx context.Context) error {
 	query := fmt.Sprintf(`SELECT count(*), min(bad_weight), double(sum(cast(weight AS DECIMAL(16)))), count_if(weight > 0 AND t = %s), min(backwards).t, min(backwards).ended
-FROM (SELECT *, if(ended < t AND %s, struct(t, ended), NULL) AS backwards FROM timed_edges)`, e.times.literal(schemas.NoTime), e.inAnyCut())
+FROM (SELECT *, if(ended < t AND %s, struct(t, ended), NULL) AS backwards FROM $timed_edges)`, e.times.literal(schemas.NoTime), e.inAnyCut())
 	return e.query(ctx, query, func(row spark.Row) error {
 		switch undated := row.Int(3); {
 		case row.Int(0) == 0:
@@ -50,7 +50,7 @@ func (e *Engine) checkTimeSpread(ctx context.Context) error {
 	kind := fmt.Sprintf("CASE WHEN %s THEN %dL WHEN %t AND t BETWEEN -%s AND %s THEN %dL ELSE %dL END",
 		e.times.isPlaceholder("t"), placeholder, spread.Dates, bigint(reduce.MostZoneOffset), bigint(reduce.EpochMonth), nearEpoch, other)
 	var extents [other + 1]reduce.Extent
-	query := fmt.Sprintf("SELECT %s, count(*), double(min(t)), double(max(t))\nFROM timed_edges WHERE %s IS NOT NULL GROUP BY 1", kind, e.dated())
+	query := fmt.Sprintf("SELECT %s, count(*), double(min(t)), double(max(t))\nFROM $timed_edges WHERE %s IS NOT NULL GROUP BY 1", kind, e.dated())
 	err := e.query(ctx, query, func(row spark.Row) error {
 		extents[row.Int(0)] = reduce.Extent{Rows: row.Int(1), Earliest: row.Float(2), Latest: row.Float(3)}
 		return nil
@@ -78,7 +78,7 @@ func (e *Engine) checkLoneID(ctx context.Context) error {
 		return nil
 	}
 	const query = `SELECT min(least(odd_src, odd_dst)), max(greatest(odd_src, odd_dst)), count(odd_src) + count(odd_dst), count(*)
-FROM (SELECT if(src RLIKE %[1]s, NULL, string(src)) AS odd_src, if(dst RLIKE %[1]s, NULL, string(dst)) AS odd_dst FROM edge_rows)`
+FROM (SELECT if(src RLIKE %[1]s, NULL, string(src)) AS odd_src, if(dst RLIKE %[1]s, NULL, string(dst)) AS odd_dst FROM $edge_rows)`
 	return e.query(ctx, fmt.Sprintf(query, `r'^(0|[1-9]\d{0,18})$'`), func(row spark.Row) error {
 		if row.IsNull(0) || row.Text(0) != row.Text(1) {
 			return nil
@@ -102,7 +102,7 @@ func (e *Engine) watchedColumns() (columns []spelledColumn) {
 func (e *Engine) checkWatchedColumns(ctx context.Context) error {
 	for _, c := range e.watchedColumns() {
 		// No zero has another digit, unless in an exponent.
-		spellings, err := e.fetchSpellings(ctx, e.edges, c.role, c.distinct(fmt.Sprintf("edge_rows WHERE %t OR %s NOT RLIKE '^[^eE]*[1-9]'", c.role == schemas.EdgeType, c.cells())))
+		spellings, err := e.fetchSpellings(ctx, e.edges, c.role, c.distinct(fmt.Sprintf("$edge_rows WHERE %t OR %s NOT RLIKE '^[^eE]*[1-9]'", c.role == schemas.EdgeType, c.cells())))
 		if err != nil {
 			return err
 		}

@@ -61,11 +61,11 @@ func (g codedGroups) ends() string {
 
 // judgedEdges gives every row its ends' groups and its verdict at one cut.
 func (e *Engine) judgedEdges(cut int, groups codedGroups) view {
-	return view{name: "judged_edges", query: fmt.Sprintf(`SELECT src, dst, t, ended, weight%s, %s,
+	return view{name: "$judged_edges", query: fmt.Sprintf(`SELECT src, dst, t, ended, weight%s, %s,
   CASE WHEN %s THEN %d WHEN t >= %s THEN %d WHEN weight = 0 THEN %d WHEN excluded THEN %d
     WHEN least(source_group, target_group) < 0 THEN least(source_group, target_group)
     WHEN %t AND src = dst THEN %d ELSE %d END AS verdict
-FROM events`,
+FROM $events`,
 		e.sliceCodes(), groups.ends(), e.dropsUndated(), undated, e.times.literal(e.times.end(cut)), afterWindow, zeroWeight, excludedNode,
 		e.plan.Settings.Edges.SelfLoops == config.DropLoops, selfLoop, kept)}
 }
@@ -89,11 +89,11 @@ func (e *Engine) clean(ctx context.Context, cut int, groups codedGroups, input *
 		undated: &dropped.MissingTime, afterWindow: &dropped.AfterWindow, zeroWeight: &dropped.ZeroWeight, excludedNode: &dropped.Excluded,
 		unlisted: &dropped.NoNodeRow, unlabelled: &dropped.NoLabel, notKept: &dropped.NotKept, selfLoop: &dropped.SelfLoop, kept: &rows,
 	}
-	err = e.query(ctx, "SELECT bigint(verdict), sum(greatest(weight, 1)) FROM judged_edges GROUP BY verdict", func(row spark.Row) error {
+	err = e.query(ctx, "SELECT bigint(verdict), sum(greatest(weight, 1)) FROM $judged_edges GROUP BY verdict", func(row spark.Row) error {
 		*counts[row.Int(0)] = row.Int(1)
 		return nil
 	})
-	keptRows := fmt.Sprintf("judged_edges WHERE verdict = %d", kept)
+	keptRows := fmt.Sprintf("$judged_edges WHERE verdict = %d", kept)
 	repeats := reduce.SettledRepeats(&e.plan.Settings.Edges)
 	if err == nil && repeats == config.AutoRepeats {
 		repeats, err = e.judgeRepeats(ctx, keptRows)
@@ -102,7 +102,7 @@ func (e *Engine) clean(ctx context.Context, cut int, groups codedGroups, input *
 		return 0, err
 	}
 	if input.Repeats = string(repeats); repeats == config.CollapseRepeats {
-		return rows, e.define(ctx, e.firstOfEachPair("edges", keptRows))
+		return rows, e.define(ctx, e.firstOfEachPair("$edges", keptRows))
 	}
-	return rows, e.define(ctx, view{name: "edges", query: "SELECT * FROM " + keptRows})
+	return rows, e.define(ctx, view{name: "$edges", query: "SELECT * FROM " + keptRows})
 }

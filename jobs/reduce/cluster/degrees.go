@@ -13,7 +13,7 @@ import (
 // which the steps after the first start. Every task sums its own ends before the
 // shuffle, so a hub sends on one row for each task and step, not for each edge.
 func (e *Engine) activity(edges string, starts []kpa.Tick) view {
-	counts := view{name: "activity", query: fmt.Sprintf(`SELECT node, grp, step, sum(weight) AS ends, sum(if(crosses, weight, 0)) AS crossing, sum(incoming) AS incoming, min(t) AS first
+	counts := view{name: "$activity", query: fmt.Sprintf(`SELECT node, grp, step, sum(weight) AS ends, sum(if(crosses, weight, 0)) AS crossing, sum(incoming) AS incoming, min(t) AS first
 FROM (
   SELECT stack(2, src, source_group, 0L, dst, target_group, if(%t, weight, 0L)) AS (node, grp, incoming), source_group <> target_group AS crosses, weight, step, t
   FROM (SELECT *, %s AS step FROM %s))
@@ -30,7 +30,7 @@ func (e *Engine) degreesQuery(firstScored kpa.Tick) string {
   %s
 FROM (
   SELECT grp, sum(ends) AS degree, min(first) AS first, sum(crossing) AS c, sum(ends - crossing) AS s, sum(incoming) AS r, r AS in_degree
-  FROM activity GROUP BY node, grp)
+  FROM $activity GROUP BY node, grp)
 GROUP BY GROUPING SETS ((grp, degree), (grp, in_degree)) ORDER BY 2, 3`,
 		e.times.literal(firstScored), productSums("c c", "c s", "s s", "c r", "s r", "r r"))
 }

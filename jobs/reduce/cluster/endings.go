@@ -25,10 +25,10 @@ func (e *Engine) countEndings(ctx context.Context, cut int, r *reduce.Reduction,
 	if !e.plan.Live {
 		return nil
 	}
-	if err := e.define(ctx, view{name: "live_links", query: fmt.Sprintf("SELECT * FROM %s WHERE ended >= %s", all.view, e.times.literal(end))}); err != nil {
+	if err := e.define(ctx, view{name: "$live_links", query: fmt.Sprintf("SELECT * FROM %s WHERE ended >= %s", all.view, e.times.literal(end))}); err != nil {
 		return err
 	}
-	live, err := e.countMixing(ctx, "live_links", r.Grouping)
+	live, err := e.countMixing(ctx, "$live_links", r.Grouping)
 	if err != nil || live.edges == all.edges {
 		return err
 	}

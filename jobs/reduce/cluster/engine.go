@@ -40,7 +40,7 @@ type Engine struct {
 
 // New makes an engine, which connects to the plan's cluster on first use.
 func New(plan *reduce.Plan) *Engine {
-	return &Engine{plan: plan, columns: plan.Columns(), mostTimelineRows: maxTimelineRows, workspace: workspace{nonce: rand.Text()}}
+	return &Engine{plan: plan, columns: plan.Columns(), mostTimelineRows: maxTimelineRows, workspace: workspace{nonce: rand.Text()[:12]}}
 }
 
 // open connects, and chooses the sources' columns.

@@ -42,7 +42,7 @@ func (e *Engine) read(ctx context.Context) error {
 		return err
 	}
 	// The join is done, so its inputs need no room.
-	return e.run(ctx, "UNCACHE TABLE edge_rows", "UNCACHE TABLE nodes", "UNCACHE TABLE node_rows")
+	return e.run(ctx, "UNCACHE TABLE $edge_rows", "UNCACHE TABLE $nodes", "UNCACHE TABLE $node_rows")
 }
 
 // readEdges scans the edges, and settles what their cells mean.
@@ -61,10 +61,10 @@ func (e *Engine) readEdges(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := e.checkIDs(ctx, e.edges, "timed_edges WHERE "+e.inAnyCut(), schemas.Source, schemas.Target); err != nil {
+	if err := e.checkIDs(ctx, e.edges, "$timed_edges WHERE "+e.inAnyCut(), schemas.Source, schemas.Target); err != nil {
 		return err
 	}
-	if err := e.readSlices(ctx, e.edges, "timed_edges WHERE "+e.inAnyCut()); err != nil || e.nodes != nil || !e.labelled() {
+	if err := e.readSlices(ctx, e.edges, "$timed_edges WHERE "+e.inAnyCut()); err != nil || e.nodes != nil || !e.labelled() {
 		return err
 	}
 	return e.readLabelsOnEdges(ctx)
@@ -86,7 +86,7 @@ func (e *Engine) edgeRows() view {
 		selected = append(selected, column.selected()...)
 	}
 	selected = append(selected, e.weight())
-	return view{"edge_rows", e.edges.scan(e.nonce, selected), cachedOnUse}
+	return view{"$edge_rows", e.edges.scan(e.nonce, selected), cachedOnUse}
 }
 
 // weight selects a row's weight or, as bad_weight, the cell that holds none.
@@ -120,7 +120,7 @@ func (e *Engine) events() view {
 			}
 		}
 	} else {
-		joins, keep = " LEFT JOIN nodes a ON a.id = src LEFT JOIN nodes b ON b.id = dst", cachedAtOnce
+		joins, keep = " LEFT JOIN $nodes a ON a.id = src LEFT JOIN $nodes b ON b.id = dst", cachedAtOnce
 		selected = append(selected, "coalesce(a.excluded OR b.excluded, false) AS excluded")
 		for _, labels := range e.labels {
 			selected = append(selected, fmt.Sprintf("coalesce(a.%[1]s, %[2]d) AS source_%[1]s, coalesce(b.%[1]s, %[2]d) AS target_%[1]s", labels.name, noNodeRow))
@@ -132,5 +132,5 @@ func (e *Engine) events() view {
 	for _, l := range lookups {
 		selected = append(selected, l.code)
 	}
-	return view{"events", fmt.Sprintf("SELECT %s\nFROM %s%s", strings.Join(selected, ",\n  "), withCodes("timed_edges", lookups), joins), keep}
+	return view{"$events", fmt.Sprintf("SELECT %s\nFROM %s%s", strings.Join(selected, ",\n  "), withCodes("$timed_edges", lookups), joins), keep}
 }

@@ -99,24 +99,24 @@ func (e *Engine) checkFiles(ctx context.Context, t *table) error {
 // refuseCopies hashes files by their lines, since Spark would hold all their bytes at once.
 func (e *Engine) refuseCopies(ctx context.Context, t *table) (failure error) {
 	ask := func(file location.File, query, format string, options ...string) (answer string) {
-		failure = cmp.Or(failure, e.run(ctx, viewOfSource("part", format, append(options, fileOption(file.Path))...)), e.query(ctx, query, func(row spark.Row) error {
+		failure = cmp.Or(failure, e.run(ctx, viewOfSource("$part", format, append(options, fileOption(file.Path))...)), e.query(ctx, query, func(row spark.Row) error {
 			answer = row.Text(0)
 			return nil
 		}))
 		return answer
 	}
 	hash := func(file location.File, length int64) (string, error) {
-		lines := "part"
+		lines := "$part"
 		if length < file.Size {
-			lines = "(TABLE part LIMIT 10)"
+			lines = "(TABLE $part LIMIT 10)"
 		}
 		return ask(file, "SELECT string(sum(cast(xxhash64(value) AS DECIMAL(20)))) FROM "+lines, "text"), failure
 	}
 	hasRows := func(file location.File) bool {
 		if t.text == nil {
-			return ask(file, "SELECT 'row' FROM part LIMIT 1", "parquet") != ""
+			return ask(file, "SELECT 'row' FROM $part LIMIT 1", "parquet") != ""
 		}
-		return ask(file, "SELECT 'row' FROM part LIMIT 1", "csv", option("header", strconv.FormatBool(t.text.Headed))) != ""
+		return ask(file, "SELECT 'row' FROM $part LIMIT 1", "csv", option("header", strconv.FormatBool(t.text.Headed))) != ""
 	}
 	var files []location.File
 	for _, file := range t.files.filled {

@@ -22,7 +22,7 @@ func (e *Engine) growthQuery() string {
 	return fmt.Sprintf(`SELECT bigint(step), bigint(age), count(*), sum(degree - gained), sum(degree)
 FROM (
   SELECT step, %[1]s AS gained, sum(%[1]s) OVER so_far AS degree, least(step - min(step) OVER so_far, %[2]d) AS age
-  FROM activity
+  FROM $activity
   WINDOW so_far AS (PARTITION BY node ORDER BY step ROWS UNBOUNDED PRECEDING))
 GROUP BY step, age, length(ltrim('0', bin(degree - gained))), length(ltrim('0', bin(degree)))`, gained, settledAge)
 }

@@ -69,7 +69,7 @@ func (e *Engine) listFiles(ctx context.Context, t *table) (files listing, err er
 	}
 	files.filled = slices.Sorted(maps.Keys(files.sizes))
 	// No scan sees a file of 0 bytes.
-	all, err := e.session.InputFiles(ctx, "TABLE "+t.view())
+	all, err := e.session.InputFiles(ctx, e.named("TABLE "+t.view()))
 	for _, uri := range all {
 		if file := decodedPath(uri); files.sizes[file] == 0 && !location.IsHidden(path.Base(file)) {
 			files.empty = append(files.empty, file)

@@ -25,17 +25,17 @@ func (e *Engine) readNodes(ctx context.Context) error {
 	for _, slice := range e.slicesOf(e.nodes) {
 		selected, lookups = append(selected, slice.selected(e.nodes)), append(lookups, slice.lookup())
 	}
-	if err := e.define(ctx, view{"node_rows", e.nodes.scan(e.nonce, selected), cachedOnUse}); err != nil {
+	if err := e.define(ctx, view{"$node_rows", e.nodes.scan(e.nonce, selected), cachedOnUse}); err != nil {
 		return err
 	}
-	if err := e.checkIDs(ctx, e.nodes, "node_rows", schemas.ID); err != nil {
+	if err := e.checkIDs(ctx, e.nodes, "$node_rows", schemas.ID); err != nil {
 		return err
 	}
 	excluded, err := e.isExcluded(ctx, exclude)
 	if err != nil {
 		return err
 	}
-	members := "node_rows WHERE NOT " + excluded
+	members := "$node_rows WHERE NOT " + excluded
 	for _, labels := range e.labels {
 		if err := e.codeLabels(ctx, e.nodes, labels, members); err != nil {
 			return err
@@ -46,7 +46,7 @@ func (e *Engine) readNodes(ctx context.Context) error {
 	}
 	// Spark splits a hub's rows only in a join that shuffles both sides, so the
 	// nodes must not stay partitioned by id alone.
-	nodes := view{"nodes", nodesQuery("/*+ REBALANCE(id, excluded) */ ", excluded, lookups, ""), cachedOnUse}
+	nodes := view{"$nodes", nodesQuery("/*+ REBALANCE(id, excluded) */ ", excluded, lookups, ""), cachedOnUse}
 	return e.groupNodes(ctx, e.nodes, nodes)
 }
 
@@ -55,7 +55,7 @@ func (e *Engine) isExcluded(ctx context.Context, exclude spelledColumn) (string,
 	if exclude.role == reduce.NotRead {
 		return "false", nil
 	}
-	spellings, err := e.fetchSpellings(ctx, e.nodes, exclude.role, exclude.distinct("node_rows"))
+	spellings, err := e.fetchSpellings(ctx, e.nodes, exclude.role, exclude.distinct("$node_rows"))
 	var excluding []string
 	for _, known := range spellings {
 		if excludes, err := reduce.Excludes(known.text); err != nil {
@@ -75,16 +75,16 @@ func (e *Engine) readLabelsOnEdges(ctx context.Context) error {
 	if window := e.times.window; window != nil {
 		since = rank("t", window.Ends[:len(window.Ends)-1], e.times.literal)
 	}
-	err := e.define(ctx, view{name: "node_rows", query: fmt.Sprintf(`SELECT stack(2, src, source_spelling, dst, target_spelling) AS (id, %s), since
-FROM (SELECT *, %s AS since FROM timed_edges WHERE %s)`, labels.cells(), since, e.inAnyCut())})
+	err := e.define(ctx, view{name: "$node_rows", query: fmt.Sprintf(`SELECT stack(2, src, source_spelling, dst, target_spelling) AS (id, %s), since
+FROM (SELECT *, %s AS since FROM $timed_edges WHERE %s)`, labels.cells(), since, e.inAnyCut())})
 	if err != nil {
 		return err
 	}
-	if err := e.codeLabels(ctx, e.edges, labels, "node_rows"); err != nil {
+	if err := e.codeLabels(ctx, e.edges, labels, "$node_rows"); err != nil {
 		return err
 	}
 	// An edge row without a label says nothing of its node.
-	return e.groupNodes(ctx, e.edges, view{name: "nodes", query: nodesQuery("", "false", []lookup{labels.lookup()}, fmt.Sprintf(" WHERE %s <> %d", labels.name, noLabel))})
+	return e.groupNodes(ctx, e.edges, view{name: "$nodes", query: nodesQuery("", "false", []lookup{labels.lookup()}, fmt.Sprintf(" WHERE %s <> %d", labels.name, noLabel))})
 }
 
 // nodesQuery has one row for each node. Where a code and its _other differ, its rows conflict.
@@ -93,7 +93,7 @@ func nodesQuery(hint, excluded string, lookups []lookup, where string) string {
 	for _, l := range lookups {
 		selected = append(selected, fmt.Sprintf("min(%[1]s) AS %[1]s, max(%[1]s) AS %[1]s_other", l.code))
 	}
-	return fmt.Sprintf("SELECT %s%s\nFROM %s%s\nGROUP BY id", hint, strings.Join(selected, ",\n  "), withCodes("node_rows", lookups), where)
+	return fmt.Sprintf("SELECT %s%s\nFROM %s%s\nGROUP BY id", hint, strings.Join(selected, ",\n  "), withCodes("$node_rows", lookups), where)
 }
 
 // groupNodes defines the view nodes, refuses its conflicts, and groups its labels.
@@ -126,7 +126,7 @@ func (e *Engine) groupNodes(ctx context.Context, from *table, nodes view) error 
 // countCodes counts the nodes by their code in a column, unless one has two codes.
 func (e *Engine) countCodes(ctx context.Context, from *table, column string, meaning func(code int64) string) (counts []labelCount, err error) {
 	var conflicts int64
-	query := fmt.Sprintf("SELECT bigint(%[1]s), bigint(since), count(*), count_if(%[1]s <> %[1]s_other) FROM nodes WHERE NOT excluded GROUP BY %[1]s, since", column)
+	query := fmt.Sprintf("SELECT bigint(%[1]s), bigint(since), count(*), count_if(%[1]s <> %[1]s_other) FROM $nodes WHERE NOT excluded GROUP BY %[1]s, since", column)
 	err = e.query(ctx, query, func(row spark.Row) error {
 		counts, conflicts = append(counts, labelCount{int(row.Int(0)), int(row.Int(1)), row.Int(2)}), conflicts+row.Int(3)
 		return nil
@@ -134,7 +134,7 @@ func (e *Engine) countCodes(ctx context.Context, from *table, column string, mea
 	if err != nil || conflicts == 0 {
 		return counts, err
 	}
-	query = fmt.Sprintf("SELECT string(id), bigint(%[1]s), bigint(%[1]s_other) FROM nodes WHERE NOT excluded AND %[1]s <> %[1]s_other ORDER BY id LIMIT 1", column)
+	query = fmt.Sprintf("SELECT string(id), bigint(%[1]s), bigint(%[1]s_other) FROM $nodes WHERE NOT excluded AND %[1]s <> %[1]s_other ORDER BY id LIMIT 1", column)
 	return nil, e.query(ctx, query, func(row spark.Row) error {
 		return reduce.Conflict(from.Report.Name, row.Text(0), meaning(row.Int(1)), meaning(row.Int(2)))
 	})

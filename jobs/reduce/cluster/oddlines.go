@@ -64,7 +64,7 @@ func (t *table) missingIDs(role schemas.Role) string {
 }
 
 func (e *Engine) refuseOddLines(ctx context.Context, t *table) error {
-	lines, cases := t.request.Of+"_lines", ""
+	lines, cases := "$"+t.request.Of+"_lines", ""
 	for _, odd := range t.oddLines() {
 		cases += fmt.Sprintf("\n  WHEN value RLIKE %s THEN %s", spark.String(odd.pattern), spark.String(odd.complaint))
 	}

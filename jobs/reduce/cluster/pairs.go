@@ -50,10 +50,10 @@ FROM (
 func (e *Engine) countFirstLinks(ctx context.Context, r *reduce.Reduction, all *edgeSet, groups codedGroups) (err error) {
 	first := all
 	if e.plan.FirstLinks && r.Input.Repeats != string(config.CollapseRepeats) {
-		if err := e.define(ctx, e.firstOfEachPair("first_links", all.view)); err != nil {
+		if err := e.define(ctx, e.firstOfEachPair("$first_links", all.view)); err != nil {
 			return err
 		}
-		if first, err = e.countMixing(ctx, "first_links", r.Grouping); err != nil {
+		if first, err = e.countMixing(ctx, "$first_links", r.Grouping); err != nil {
 			return err
 		}
 	}

@@ -82,10 +82,10 @@ func (e *Engine) refuseMissingColumns(ctx context.Context, t *table) error {
 		return err
 	}
 	for _, file := range suspects {
-		if err := e.run(ctx, viewOfSource("part", "parquet", fileOption(file))); err != nil {
+		if err := e.run(ctx, viewOfSource("$part", "parquet", fileOption(file))); err != nil {
 			return err
 		}
-		columns, err := e.columnsOf(ctx, "part")
+		columns, err := e.columnsOf(ctx, "$part")
 		if err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func (e *Engine) Reduce(ctx context.Context, cut, grouping int) (*reduce.Reducti
 	if err != nil {
 		return nil, err
 	}
-	all, err := e.countMixing(ctx, "edges", groups.Grouping)
+	all, err := e.countMixing(ctx, "$edges", groups.Grouping)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -111,6 +112,25 @@ func TestRunsDoNotShareTheirCache(t *testing.T) {
 		if err != nil || got[0].Input.Edges != rows+1 {
 			t.Fatalf("with %d rows, got %+v and %v", rows+1, got, err)
 		}
+	}
+}
+
+func TestARunThatEndsLeavesAnothersCache(t *testing.T) {
+	url, path := sparktest.Shared(t).URL, writeText(t, filepath.Join(t.TempDir(), "edges.csv"), "src,dst", "a,b")
+	var engines [2]*cluster.Engine
+	for i := range engines {
+		engines[i] = cluster.New(newPlan(t, options(url, path, "", "edges.directed=true")))
+		if err := engines[i].Read(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// Without its cache, the second run would have to read the file again.
+	if err := errors.Join(engines[0].Close(), os.Remove(path)); err != nil {
+		t.Fatal(err)
+	}
+	got, err := engines[1].Reduce(t.Context(), 0, 0)
+	if err = errors.Join(err, engines[1].Close()); err != nil || got.Input.Edges != 1 {
+		t.Errorf("got %+v and %v", got, err)
 	}
 }
 

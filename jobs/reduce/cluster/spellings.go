@@ -80,7 +80,7 @@ func (c spelledColumn) codes(spellings []spelling) view {
 	for _, known := range spellings {
 		rows = append(rows, fmt.Sprintf("(%s, %d)", spark.String(known.stored), known.code))
 	}
-	return view{name: c.name, query: "SELECT * FROM VALUES " + strings.Join(rows, ", ") + " AS codes(spelling, code)"}
+	return view{name: "$" + c.name, query: "SELECT * FROM VALUES " + strings.Join(rows, ", ") + " AS codes(spelling, code)"}
 }
 
 // lookup adds a column of codes, from a view of them and a column of cells.
@@ -93,7 +93,7 @@ func withCodes(rows string, lookups []lookup) string {
 	for _, l := range lookups {
 		hints += fmt.Sprintf("/*+ BROADCAST(%s_of) */ ", l.code)
 		codes += fmt.Sprintf(", coalesce(%[1]s_of.code, %s) AS %[1]s", l.code, l.otherwise)
-		joins += fmt.Sprintf("\n  LEFT JOIN %s %s_of ON %[2]s_of.spelling = %s", l.view, l.code, l.cells)
+		joins += fmt.Sprintf("\n  LEFT JOIN $%s %s_of ON %[2]s_of.spelling = %s", l.view, l.code, l.cells)
 	}
 	return fmt.Sprintf("(SELECT %s%s.*%s FROM %[2]s%[4]s)", hints, rows, codes, joins)
 }

@@ -70,7 +70,7 @@ func (e *Engine) openTable(ctx context.Context, request connectors.Request) (ope
 	return opened, opened.checkTypes()
 }
 
-func (t *table) view() string { return t.request.Of + "_source" }
+func (t *table) view() string { return "$" + t.request.Of + "_source" }
 
 // loader is the statement that makes the table's view, given a Spark data source
 // and its options.

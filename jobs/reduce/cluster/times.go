@@ -57,7 +57,7 @@ func (e *Engine) surveyColumn(ctx context.Context, c timeColumn, reader *connect
 	for _, f := range forms {
 		selected = append(selected, fmt.Sprintf("string(min(%[1]s)), string(max(%[1]s)), string(max(if(%[1]s %% 1 <> 0, %[1]s, NULL)))", c.value(f)))
 	}
-	err := e.query(ctx, "SELECT "+strings.Join(selected, ",\n  ")+"\nFROM edge_rows", func(row spark.Row) error {
+	err := e.query(ctx, "SELECT "+strings.Join(selected, ",\n  ")+"\nFROM $edge_rows", func(row spark.Row) error {
 		for at := range 3 * len(forms) {
 			if f := forms[at/3]; !row.IsNull(at) {
 				if err := f.read(reader, row.Text(at)); err != nil {
@@ -71,7 +71,7 @@ func (e *Engine) surveyColumn(ctx context.Context, c timeColumn, reader *connect
 	if err != nil || !c.isText() {
 		return err
 	}
-	return e.query(ctx, fmt.Sprintf("SELECT DISTINCT left(%[1]s, 60) FROM edge_rows WHERE %[1]s IS NOT NULL LIMIT 100", c.in(otherText)), func(row spark.Row) error {
+	return e.query(ctx, fmt.Sprintf("SELECT DISTINCT left(%[1]s, 60) FROM $edge_rows WHERE %[1]s IS NOT NULL LIMIT 100", c.in(otherText)), func(row spark.Row) error {
 		word := connectors.TimeReader{Rules: c.request.TimeRulesOf(c.role)}
 		if text := row.Text(0); word.Text([]byte(text)) != nil || word.Column.Ticks[0] != schemas.NoTime {
 			return rowFault{fmt.Errorf("%s: the Spark engine reads numbers and ISO 8601 dates, such as 2026-01-31T09:30:00Z, and %q is neither", c.setting(c.role), text)}
@@ -104,7 +104,7 @@ func (e *Engine) timedEdges() view {
 	if e.times.placeholdersMissing {
 		t = fmt.Sprintf("if(%s, %s, %s)", e.times.isPlaceholder(t), noTime, t)
 	}
-	return view{name: "timed_edges", query: fmt.Sprintf("SELECT *, %s AS t, coalesce(%s%s) AS ended FROM edge_rows", t, ticks["ended"], e.times.literal(reduce.Open))}
+	return view{name: "$timed_edges", query: fmt.Sprintf("SELECT *, %s AS t, coalesce(%s%s) AS ended FROM $edge_rows", t, ticks["ended"], e.times.literal(reduce.Open))}
 }
 
 // isPlaceholder is SQL for whether a time is 0, or the first midnight of 1970 in some zone.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/kindred/kindred/connectors/spark"
 	"github.com/kindred/kindred/jobs/reduce"
@@ -32,11 +33,12 @@ var sessionSettings = []string{
 	"optimizer.canChangeCachedPlanOutputPartitioning=true",
 }
 
-// workspace is a session and what was made in it.
+// workspace is a session and what was made in it. In its statements, $ marks the name of a view.
 type workspace struct {
 	session spark.Session
-	// nonce goes into each scan. Spark shares cached plans among sessions, and
-	// would serve one run the rows that another had read from the same path.
+	// nonce goes into each scan and each view's name. Spark shares its cache among
+	// sessions: it would serve one run the rows that another had read from the same
+	// path, and evict every run's rows when one dropped a view of the same name.
 	nonce string
 	// views lists those that were defined, oldest first.
 	views []string
@@ -78,15 +80,20 @@ func (w *workspace) connect(ctx context.Context, url string) (err error) {
 	return nil
 }
 
+// viewName cannot match in a user's text, in which [spark.String] leaves no $.
+var viewName = regexp.MustCompile(`\$([a-z]\w*)`)
+
+func (w *workspace) named(sql string) string { return viewName.ReplaceAllString(sql, "${1}_"+w.nonce) }
+
 // prepare runs a statement that belongs in the script.
 func (w *workspace) prepare(ctx context.Context, sql, secret string) (err error) {
 	if secret == "" {
 		err = w.run(ctx, sql)
 	} else {
-		err = w.session.RunWithSecret(ctx, sql, secret)
+		err = w.session.RunWithSecret(ctx, w.named(sql), secret)
 	}
 	if err == nil {
-		w.script = append(w.script, sql)
+		w.script = append(w.script, w.named(sql))
 	}
 	return err
 }
@@ -102,10 +109,10 @@ func (w *workspace) run(ctx context.Context, statements ...string) error {
 
 func (w *workspace) query(ctx context.Context, sql string, each func(spark.Row) error) error {
 	if w.dryRun {
-		w.script = append(w.script, sql)
+		w.script = append(w.script, w.named(sql))
 		return nil
 	}
-	return w.session.Run(ctx, sql, each)
+	return w.session.Run(ctx, w.named(sql), each)
 }
 
 func (w *workspace) define(ctx context.Context, v view) error {

@@ -78,6 +78,8 @@ func (t *table) special(h *head) string {
 		return "backslashes that escape quotes"
 	case t.dialect.dictionaries:
 		return "NetworkX's dictionaries"
+	case h.findComment(konectHeader) != nil:
+		return "KONECT's format"
 	case len(h.comments) > 0:
 		return "comments"
 	case t.dialect.delimiter == blanks:

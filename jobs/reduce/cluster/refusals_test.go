@@ -68,6 +68,7 @@ func TestBadRowsFail(t *testing.T) {
 		"control character": {edges: "src,dst / a,b / secret\x1f,b", want: "a control character"},
 		"title":             {edges: "My graph / src,dst / 1,2", want: "lines other than one header"},
 		"comment":           {edges: "# a graph / 1,2", want: "cannot read comments"},
+		"KONECT":            {edges: "% asym dynamic / 1 2 +1 5", want: "cannot read KONECT's format"},
 		"blanks":            {edges: "1 2 / 3 4", want: "blanks separate"},
 		"no rows":           {edges: "src,dst", want: "there are no edges in it"},
 		"empty id":          {edges: "src,dst / a,b / ... / c,", want: "the id in edges.target is empty or marked as missing in 1 row"},

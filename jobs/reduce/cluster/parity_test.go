@@ -40,7 +40,7 @@ func TestDirectedCSVWithEveryReasonToDrop(t *testing.T) {
 
 	got := requireParity(t, newPlan(t, options(url, filepath.Join(folder, "edges"), nodes,
 		"edges.source=1", "edges.target=to's", "edges.directed=true", "edges.self_loops=drop", "edges.repeats=collapse", "edges.missing_time=drop",
-		"groups.missing=[-1]", "groups.merge=[{name: west, labels: [NA, EU]}]", `groups.keep=[west, 'back\slash', Ærø]`,
+		"groups.missing=[-1]", "groups.merge=[{name: west, labels: [US, EU]}]", `groups.keep=[west, 'back\slash', Ærø]`,
 		"timezone=Europe/Oslo", "history.resolution=1d", "window.last=6d"),
 		time.Date(2025, 10, 27, 0, 0, 0, 0, oslo), time.Date(2025, 11, 2, 0, 0, 0, 0, oslo)))
 	if reasons := got.Input.Dropped.Counts(); len(reasons) != 7 || len(got.All.Steps) < 3 {

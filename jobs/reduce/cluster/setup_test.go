@@ -103,7 +103,7 @@ func lines[Row any](header string, rows []Row, line func(int, Row) string) []str
 
 // nodeLines labels most of the nodes below count, some of them twice.
 func nodeLines(count int, id func(int) string) []string {
-	labels := []string{"NA", `"it's, ${spark.master}"`, `back\slash`, "Ærø", "EU"}
+	labels := []string{"US", `"it's, ${spark.master}"`, `back\slash`, "Ærø", "EU"}
 	all := []string{"id,group"}
 	for node := range count {
 		switch label := labels[node%5]; {

@@ -50,8 +50,8 @@ func (g Grouping) latestChange() (verdict, evidence string) {
 	if after.cross < before.cross {
 		moved = "fell"
 	}
-	evidence = g.sentence("cross-group links %s from %s (of %s) to %s (of %s) %s.",
-		moved, before.percent(), Count(before.Edges), after.percent(), Count(after.Edges), When(points.Changes[last-1].Time))
+	evidence = g.sentence("cross-group %ss %s from %s (of %s) to %s (of %s) %s.",
+		g.edgeNoun(), moved, before.percent(), Count(before.Edges), after.percent(), Count(after.Edges), When(points.Changes[last-1].Time))
 	if closer != (after.cross < before.cross) {
 		evidence += fmt.Sprintf(" Other groups became active; with that allowed for, θ went from %s to %s.", Decimal(before.Theta.Value), Decimal(after.Theta.Value))
 	}

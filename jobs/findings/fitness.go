@@ -16,8 +16,10 @@ func leftAfterFitness(alpha float64, fitness *kpa.Fitness) string {
 	switch {
 	case sign(fitness.Alpha) <= 0:
 		left = "none of that is clearly"
-	case *fitness.Alpha.Value >= nearlyAll*alpha || sign(fitness.Spread) == 0:
+	case *fitness.Alpha.Value >= nearlyAll*alpha:
 		left = "about all of that is"
+	case sign(fitness.Spread) == 0:
+		return " Members do not clearly differ in appeal."
 	}
 	return fmt.Sprintf(" With differing appeal allowed for, %s left (α = %s).", left, Decimal(fitness.Alpha.Value))
 }

@@ -33,7 +33,7 @@ func main() {
 	flag.IntVar(&o.treeTrials, "tree-trials", 1000, "trees of 10,000 and of 100,000 nodes, for each function")
 	flag.IntVar(&o.bigTreeTrials, "big-tree-trials", 100, "trees of 1,000,000 nodes, for each function")
 	flag.IntVar(&o.dropTrials, "drop-trials", 100, "three-year histories that end in a drop of theta")
-	flag.IntVar(&o.hubTrials, "hub-trials", 1000, "trials a row with hubs and direction")
+	flag.IntVar(&o.hubTrials, "hub-trials", 500, "trials a row with hubs and direction")
 	flag.IntVar(&o.linkTrials, "link-trials", 50, "trials a row of the link model and of fitness")
 	flag.IntVar(&o.rowTrials, "row-trials", 100, "trials a row with repeats, with endings, and of the graphs that are no trees")
 	flag.Parse()

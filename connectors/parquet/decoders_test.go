@@ -2,9 +2,11 @@ package parquet
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"testing"
 
+	pq "github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 	"github.com/pierrec/lz4/v4"
 )
@@ -19,8 +21,47 @@ func TestBothOldLZ4Framings(t *testing.T) {
 	framed := slices.Concat([]byte{0, 0, 0, byte(len(want)), 0, 0, 0, byte(size)}, block[:size])
 	for copies, stored := range [][]byte{block[:size], slices.Concat(framed, framed)} {
 		want := bytes.Repeat(want, copies+1)
-		if got, err := new(decompressor).expand(nil, stored, format.Lz4, len(want)); err != nil || !bytes.Equal(got, want) {
+		if got, err := expand(nil, stored, format.Lz4, len(want)); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("got %q, %v", got, err)
+		}
+	}
+}
+
+func TestPagesMustHaveTheirDeclaredSize(t *testing.T) {
+	want := bytes.Repeat([]byte("edges "), 1000)
+	for _, codec := range []format.CompressionCodec{format.Uncompressed, format.Snappy, format.Gzip, format.Brotli, format.Zstd, format.Lz4Raw} {
+		stored, err := pq.LookupCompressionCodec(codec).Encode(nil, want)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := expand(nil, stored, codec, len(want)); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%v: got %d bytes, %v", codec, len(got), err)
+		}
+		for _, size := range []int{1, len(want) - 1, len(want) + 1} {
+			if _, err := expand(nil, stored, codec, size); err == nil {
+				t.Errorf("%v: %d bytes passed for %d", codec, len(want), size)
+			}
+		}
+		if _, err := expand(nil, stored[:len(stored)/2], codec, len(want)); err == nil {
+			t.Errorf("%v: half a page passed", codec)
+		}
+	}
+}
+
+// DuckDB takes the deltas of 32-bit integers without wrapping round.
+func TestDeltasOf33Bits(t *testing.T) {
+	want := []int64{math.MinInt32, math.MaxInt32, -7, 1623253200, math.MinInt32, 0}
+	data, err := pq.DeltaBinaryPacked.EncodeInt64(nil, want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := new(decoder).decodeValues(&field{physical: format.Int32, width: 4}, data, format.DeltaBinaryPacked, len(want))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range want {
+		if number := signedOf(got.at(i)); number != want[i] {
+			t.Errorf("value %d is %d, want %d", i, number, want[i])
 		}
 	}
 }

@@ -22,7 +22,6 @@ type pageReader struct {
 	dictionary values
 
 	stored, body, dictionaryBody []byte
-	decompressor                 decompressor
 	ofPages, ofDictionary        decoder
 }
 
@@ -96,7 +95,7 @@ func (r *pageReader) readDictionary(header *format.PageHeader) (err error) {
 	if err = r.load(header); err != nil {
 		return err
 	}
-	if r.dictionaryBody, err = r.decompressor.expand(r.dictionaryBody, r.stored, r.chunk.Codec, int(header.UncompressedPageSize)); err != nil {
+	if r.dictionaryBody, err = expand(r.dictionaryBody, r.stored, r.chunk.Codec, int(header.UncompressedPageSize)); err != nil {
 		return err
 	}
 	r.dictionary, err = r.ofDictionary.decodeValues(r.field, r.dictionaryBody, format.Plain, max(int(header.DictionaryPageHeader.V.NumValues), 0))
@@ -117,7 +116,7 @@ func (r *pageReader) readData(header *format.PageHeader, rows int) (_ page, err 
 	if v2.IsCompressed.Valid && !v2.IsCompressed.V {
 		codec = format.Uncompressed
 	}
-	if r.body, err = r.decompressor.expand(r.body, r.stored[to:], codec, int(header.UncompressedPageSize)-to); err != nil {
+	if r.body, err = expand(r.body, r.stored[to:], codec, int(header.UncompressedPageSize)-to); err != nil {
 		return page{}, err
 	}
 	levels, data := r.stored[from:to], r.body

@@ -5,9 +5,12 @@
 // spans, and each worker walks the pages of its span, turning values straight
 // into a batch's cells and ticks.
 //
-// parquet-go decodes the footers, page headers, levels and values. Its ReadPage is
-// not used: the counts that guard.go must check lie inside the compressed bytes,
-// and ReadPage decompresses and decodes in one step.
+// parquet-go decodes the footers, page headers, levels and values. Its ReadPage
+// (v0.32) is not used, since it gives wrong values without an error: it misreads
+// 32-bit integers whose deltas take 33 bits, as DuckDB writes them, and makes up the
+// values that a damaged page lacks. No guard can stand in front of it, as the counts
+// to check lie inside the compressed bytes. It also refuses the older LZ4 codec and
+// empty Snappy pages.
 package parquet
 
 import (

@@ -85,13 +85,16 @@ func newForecast(t *Tuning, options ForecastOptions) *forecast {
 		f.degrees = append(f.degrees, float64(group.Popularity))
 	}
 	f.popular = floats.ScaleTo(make([]float64, f.groups), 1/floats.Sum(f.degrees), f.degrees)
+	outward := t.outwardOdds()
 	for k, group := range f.Groups {
 		shares, taste := newRow(), newRow()
 		for l, pair := range t.Pairs[k*f.groups:][:f.groups] {
 			shares[l] = pair.Share
 		}
 		shares[k], shares[f.groups] = max(0, shares[k]-group.LabelShare), group.LabelShare
-		copy(taste, shares)
+		floats.ScaleTo(taste, outward, shares)
+		taste[k], taste[f.groups] = shares[k], shares[f.groups]
+		floats.Scale(1/floats.Sum(taste), taste)
 		reach := f.reach(k, newRow())
 		if options.Applied && !f.Organic {
 			f.takeOut(taste, f.multipliers(shares, reach, t.Affinity*confidence(t.EffectiveEdges), newRow()))
@@ -105,6 +108,24 @@ func newForecast(t *Tuning, options ForecastOptions) *forecast {
 		f.taste, f.past, f.recent, f.today = append(f.taste, taste), append(f.past, shares), append(f.recent, newRow()), append(f.today, newRow())
 	}
 	return f
+}
+
+// outwardOdds is the factor by which every group's odds of linking outside must
+// grow for the pairs to give the links since the last change.
+func (t *Tuning) outwardOdds() float64 {
+	groups, wanted, factor := t.Basis.Groups, t.Basis.CrossShare, 1.0
+	for step := 0; step < 100 && wanted > 0; step++ {
+		var cross float64
+		for k, group := range groups {
+			inside := t.Pairs[k*len(groups)+k].Share
+			cross += group.Sends * factor * (1 - inside) / (factor*(1-inside) + inside)
+		}
+		if !(cross > 0 && cross < 1) {
+			break
+		}
+		factor = min(max(factor*wanted/(1-wanted)*(1-cross)/cross, 1e-6), 1e6)
+	}
+	return factor
 }
 
 // reach fills in the share of popularity behind each column of a group's row.

@@ -21,6 +21,9 @@ type ForecastBasis struct {
 	Rolling bool    `json:"rolling"`
 	Low     float64 `json:"low"`
 	High    float64 `json:"high"`
+	// CrossShare is the part of the links since the last accepted change that join two
+	// groups; 0 without a change. The pairs take a few half-lives to catch up with it.
+	CrossShare float64 `json:"cross_share,omitempty"`
 	// Groups are in the order of the pairs.
 	Groups []ForecastGroup `json:"groups"`
 }
@@ -53,7 +56,7 @@ func (t *tuner) forecastBasis(table *pairTable) *ForecastBasis {
 	}
 	basis := &ForecastBasis{
 		ScoredLinks: scored, DailyLinks: float64(a.edgesIn(since, end)) * day / float64(uint64(newest-a.Times[since-1])),
-		HalfLifeDays: t.HalfLife / day, Low: t.Low, High: t.High,
+		HalfLifeDays: t.HalfLife / day, Low: t.Low, High: t.High, CrossShare: t.crossShareSinceChange(),
 	}
 	sent := table.effective * float64(2-bulk.OneIf(t.summary.Directed))
 	for k, degree := range popularity(t.summary.Directed, t.summary.Mixing) {
@@ -64,4 +67,20 @@ func (t *tuner) forecastBasis(table *pairTable) *ForecastBasis {
 		basis.Groups = append(basis.Groups, group)
 	}
 	return basis
+}
+
+func (t *tuner) crossShareSinceChange() float64 {
+	if t.History == nil || t.Changes == nil || len(t.Changes.Changes) == 0 {
+		return 0
+	}
+	links := t.weigh([]network.WeightStep{{From: t.History.timeline.Times[t.History.sinceLastChange(t.Changes).row], Weight: 1}})
+	all, cross := links.Links[0], links.Links[0]
+	for k, row := range links.Mixing {
+		cross -= row[k]
+	}
+	if all < fewestBacktestEdges {
+		return 0
+	}
+	// Half a link keeps the odds finite.
+	return (float64(cross) + 0.5) / float64(all+1)
 }

@@ -21,6 +21,8 @@ func twoEqualGroups(odds float64, organic bool) *kpa.Tuning {
 }
 
 func TestForecastsByHand(t *testing.T) {
+	changed := twoEqualGroups(1.5, false)
+	changed.Basis.CrossShare = 1.0 / 4
 	for _, test := range []struct {
 		name    string
 		run     *kpa.Tuning
@@ -33,6 +35,7 @@ func TestForecastsByHand(t *testing.T) {
 		{"−1 undoes the taste", twoEqualGroups(3, true), kpa.ForecastOptions{RecommenderShare: 1, Affinity: -1}, 1.0 / 2},
 		{"odds = 3·√odds settles at 9", twoEqualGroups(3, false), kpa.ForecastOptions{RecommenderShare: 1, Affinity: 0.5}, 1.0 / 10},
 		{"the whole pull ends at the bounds", twoEqualGroups(3, false), kpa.ForecastOptions{RecommenderShare: 1, Affinity: 1}, 1 / (1 + 3*2/0.01)},
+		{"tastes are those since a change", changed, kpa.ForecastOptions{RecommenderShare: 1, Affinity: 0.5}, 1.0 / 10},
 		{"a settled loop stays", twoEqualGroups(9, false), kpa.ForecastOptions{RecommenderShare: 1, Affinity: 0.5, Applied: true}, 1.0 / 10},
 		{"and hides a taste of 3", twoEqualGroups(9, false), kpa.ForecastOptions{RecommenderShare: 1, Applied: true}, 1.0 / 4},
 	} {

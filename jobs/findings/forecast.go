@@ -48,7 +48,7 @@ func (s *Subject) outlook() (Answer, error) {
 	a.Evidence = []string{fmt.Sprintf("If the recommender makes half of all links, a projected %s of new ones cross groups in %d days, against %s without the tables.",
 		Percent(with), projected.Days, Percent(without))}
 	if start := projected.Now.CrossShare; math.Abs(start-g.now().cross) > negligible {
-		a.Evidence = append(a.Evidence, fmt.Sprintf("The projection starts from %s and not from today's share, since it rests on older first links too.", Percent(start)))
+		a.Evidence = append(a.Evidence, fmt.Sprintf("The projection starts from %s and not from today's share, since it rests on other links: first ones, weighted by age.", Percent(start)))
 	}
 	if with < without*(1-negligible) {
 		a.Evidence = append(a.Evidence, "A lower tuning.affinity mixes more.")

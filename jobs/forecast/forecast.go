@@ -93,8 +93,12 @@ func assumptions(basis *kpa.ForecastBasis, scenario Scenario) []string {
 	} else if scenario.Applied {
 		taste = "members' tastes stay those of the run's links, less the effect of its own table"
 	}
+	when := ", where recent links count most"
+	if basis.CrossShare > 0 {
+		when = ", and as open as since the last change"
+	}
 	return []string{
-		taste + ", where recent links count most",
+		taste + when,
 		fmt.Sprintf("%s links go on arriving each day, from the same groups as lately, and none ends", humanize.CommafWithDigits(basis.DailyLinks, 1)),
 		"the recommender offers candidates by popularity times this grouping's multipliers, and nothing else",
 		"its tables are refitted each night on " + refit,

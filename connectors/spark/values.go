@@ -72,7 +72,7 @@ func eachRow(batch []byte, each func(Row) error) error {
 	}
 	defer reader.Release()
 	for reader.Next() {
-		record := reader.Record()
+		record := reader.RecordBatch()
 		for row := range int(record.NumRows()) {
 			if err := each(Row{record.Columns(), row}); err != nil {
 				return err

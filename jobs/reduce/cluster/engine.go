@@ -60,9 +60,6 @@ func (e *Engine) open(ctx context.Context) (err error) {
 	if err != nil || e.plan.Settings.Nodes.From == "" {
 		return err
 	}
-	if e.edges.Bipartite {
-		return e.edges.unsupported("a bipartite graph beside a table of nodes", "put the labels on the edge rows")
-	}
 	e.nodes, err = e.openTable(ctx, e.columns.Nodes)
 	return err
 }

@@ -41,11 +41,11 @@ func (e *Engine) idValue(t *table, role schemas.Role) string {
 // checkIDs refuses empty ids, and a table of nodes without rows. It keeps the first
 // row's ids, to show if no edge matches a node.
 func (e *Engine) checkIDs(ctx context.Context, t *table, rows string, roles ...schemas.Role) error {
-	query := "SELECT count(*)"
+	selected := []string{"count(*)"}
 	for _, role := range roles {
-		query += fmt.Sprintf(", count_if(%[1]s IS NULL), string(first(%[1]s))", idNames[role])
+		selected = append(selected, fmt.Sprintf("count_if(%[1]s IS NULL), string(first(%[1]s))", idNames[role]))
 	}
-	return e.query(ctx, query+" FROM "+rows, func(row spark.Row) error {
+	return e.query(ctx, "SELECT "+strings.Join(selected, ", ")+" FROM "+rows, func(row spark.Row) error {
 		if row.Int(0) == 0 && t == e.nodes {
 			return reduce.EmptySource(t.Report)
 		}

@@ -112,11 +112,11 @@ var optionBreak = regexp.MustCompile(`[\s\\]`)
 
 // serverOptions spells the URL's server settings, such as role, as a command line.
 func serverOptions(parameters map[string]string) string {
-	line := parameters["options"]
+	words := []string{parameters["options"]}
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
 		if !slices.Contains([]string{"options", "application_name", "client_encoding"}, name) {
-			line += " -c " + optionBreak.ReplaceAllString(name+"="+parameters[name], `\$0`)
+			words = append(words, "-c", optionBreak.ReplaceAllString(name+"="+parameters[name], `\$0`))
 		}
 	}
-	return strings.TrimSpace(line)
+	return strings.TrimSpace(strings.Join(words, " "))
 }

@@ -69,6 +69,7 @@ func TestBadRowsFail(t *testing.T) {
 		"title":             {edges: "My graph / src,dst / 1,2", want: "lines other than one header"},
 		"comment":           {edges: "# a graph / 1,2", want: "cannot read comments"},
 		"KONECT":            {edges: "% asym dynamic / 1 2 +1 5", want: "cannot read KONECT's format"},
+		"id spaces":         {edges: ":START_ID(User),:END_ID(Post) / 1,1", want: "separate id spaces"},
 		"blanks":            {edges: "1 2 / 3 4", want: "blanks separate"},
 		"no rows":           {edges: "src,dst", want: "there are no edges in it"},
 		"empty id":          {edges: "src,dst / a,b / ... / c,", want: "the id in edges.target is empty or marked as missing in 1 row"},

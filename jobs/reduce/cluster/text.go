@@ -35,6 +35,8 @@ func (e *Engine) openText(ctx context.Context, t *table, files listing, file str
 		return err
 	case form.Special != "":
 		return t.unsupported(form.Special, "save the rows as plain CSV")
+	case form.Bipartite:
+		return t.unsupported("sources and targets in separate id spaces", "give each node an id of its own")
 	case !form.Headed && len(files.filled) > 1 && t.request.Header == nil:
 		return t.unsupported("files of which only some may have a header", "if none has one, set "+t.request.Of+".header: false")
 	}

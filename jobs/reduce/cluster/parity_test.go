@@ -56,7 +56,14 @@ func TestMirroredParquetWithIDsOfThreeTypes(t *testing.T) {
 		At  int64   `parquet:"ts,optional,timestamp(millisecond:local)"`
 	}
 	var rows []row
+	listed := map[[2]int]bool{}
 	for i, e := range randomEdges(2, 3000, 24*15) {
+		// Pairs that came again would make it a log of messages.
+		pair := [2]int{min(e.source, e.target), max(e.source, e.target)}
+		if listed[pair] {
+			continue
+		}
+		listed[pair] = true
 		at := e.time().UnixMilli()
 		if i%40 == 0 {
 			at = 0 // It is written as NULL.

@@ -134,7 +134,8 @@ func (f *valueFit) estimate(l likelihood, same, degrees []int64) {
 		for _, sums := range f.sources {
 			u, n := f.scoreOf(theta, sums.Group, sums.Edges), float64(sums.Sources)
 			f.scores += u.times(u, n, float64(sums.Cross), float64(sums.Cross), sums.CrossSquares)
-			f.squares, f.fourthPowers = f.squares+n*math.Pow(u.part, 2), f.fourthPowers+n*math.Pow(u.part, 4)
+			square := u.part * u.part
+			f.squares, f.fourthPowers = f.squares+n*square, f.fourthPowers+n*square*square
 		}
 		spread = newDispersion(f.scores/f.information, f.squares, f.fourthPowers)
 	}
@@ -170,8 +171,9 @@ func (f *valueFit) less(base *valueFit) (Estimate, *float64) {
 	for _, sums := range f.sources {
 		u, v, n := f.scoreOf(theta, sums.Group, sums.Edges), base.scoreOf(baseTheta, sums.Group, sums.BaselineEdges), float64(sums.Sources)
 		variance -= 2 * u.times(v, n, float64(sums.Cross), float64(sums.BaselineCross), sums.CrossBoth) / (f.information * base.information)
-		squares += n * (math.Pow(u.part-v.part, 2) - math.Pow(v.part, 2))
-		fourthPowers += n * (math.Pow(u.part-v.part, 4) - math.Pow(v.part, 4))
+		// The baseline's sums counted these sources as if they were in it alone.
+		net, alone := (u.part-v.part)*(u.part-v.part), v.part*v.part
+		squares, fourthPowers = squares+n*(net-alone), fourthPowers+n*(net*net-alone*alone)
 	}
 	alike := 1/f.information + 1/base.information
 	spread := newDispersion(variance/alike, squares, fourthPowers)

@@ -175,7 +175,7 @@ func (t *pairTable) multiplier(p pull, limits *bounds) float64 {
 
 // ofPair measures a pair of groups, with the links inside the pooled labels.
 func (t *pairTable) ofPair(k, l int, measure func(pull) float64) float64 {
-	if k == l && k == t.pool {
+	if k == t.pool && l == t.pool {
 		return measure(t.cell(k, l)) + measure(t.inward(t.inside))
 	}
 	return measure(t.cell(k, l))

@@ -186,8 +186,9 @@ func TestBacktestMatchesALiteralOne(t *testing.T) {
 
 func TestTheDefaultHalfLifeIsAQuarterOfTheLinks(t *testing.T) {
 	got := kpa.Tune(summarized(t, randomHistory(1, 10_000, 3, 1, 1, []float64{0.5})), kpa.TuningOptions{})
-	// (∫2^−4x)²/∫2^−8x over [0, 1].
-	wantClose(t, "effective edges", &got.EffectiveEdges, 10_000*math.Pow(15.0/16/4/math.Ln2, 2)/(255.0/256/8/math.Ln2), 3)
+	// ∫2^−4x and ∫2^−8x over [0, 1].
+	const weights, squares = 15.0 / 16 / 4 / math.Ln2, 255.0 / 256 / 8 / math.Ln2
+	wantClose(t, "effective edges", &got.EffectiveEdges, 10_000*weights*weights/squares, 3)
 }
 
 func TestTheTableFollowsDataThatTheModelCannotFit(t *testing.T) {

@@ -96,7 +96,8 @@ func TestContrastsMatchALiteralSumBySource(t *testing.T) {
 	search, bySearch := literalSlice(follows, "search")
 	var variance float64
 	for source := range 60 {
-		variance += math.Pow(byFeed[source]-bySearch[source], 2)
+		influence := byFeed[source] - bySearch[source]
+		variance += influence * influence
 	}
 	wantNear(t, "the feed's θ", *got.Slices[0].Theta.Value, feed, 1e-9)
 	wantNear(t, "the difference", *got.Contrasts[0].Difference.Value, feed-search, 1e-9)

@@ -66,11 +66,17 @@ func (e *Engine) openFiles(ctx context.Context, t *table) error {
 // surveyedLines is more than the text reader looks at to find a file's form.
 const surveyedLines = 2000
 
+// headOf selects the first lines of a view of one text file. LIMIT alone would take
+// them from any of the blocks that Spark splits it into.
+func headOf(view string, lines int) string {
+	return fmt.Sprintf("SELECT /*+ COALESCE(1) */ value FROM (SELECT value FROM %s WHERE input_file_block_start() = 0) LIMIT %d", view, lines)
+}
+
 func (e *Engine) firstLines(ctx context.Context, t *table, file string) (lines []byte, err error) {
 	if err := e.run(ctx, t.loader("text", fileOption(file))); err != nil {
 		return nil, err
 	}
-	err = e.query(ctx, fmt.Sprintf("TABLE %s LIMIT %d", t.view(), surveyedLines), func(row spark.Row) error {
+	err = e.query(ctx, headOf(t.view(), surveyedLines), func(row spark.Row) error {
 		lines = append(append(lines, row.Text(0)...), '\n')
 		return nil
 	})
@@ -108,7 +114,7 @@ func (e *Engine) refuseCopies(ctx context.Context, t *table) (failure error) {
 	hash := func(file location.File, length int64) (string, error) {
 		lines := "$part"
 		if length < file.Size {
-			lines = "(TABLE $part LIMIT 10)"
+			lines = "(" + headOf("$part", 10) + ")"
 		}
 		return ask(file, "SELECT string(sum(cast(xxhash64(value) AS DECIMAL(20)))) FROM "+lines, "text"), failure
 	}

@@ -1,6 +1,7 @@
 package cluster_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/kindred/kindred/connectors/spark/sparktest"
+	"github.com/kindred/kindred/jobs/reduce/cluster"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -66,6 +68,19 @@ func TestStreamsLogSaysWhichFilesCount(t *testing.T) {
 	writeText(t, filepath.Join(copied, "_spark_metadata", "0"), log...)
 	for _, from := range []string{filepath.Join(folder, "*.csv"), copied} {
 		requireError(t, readError(t, newPlan(t, options(url, from, ""))), "_spark_metadata")
+	}
+}
+
+func TestAFileInBlocksIsJudgedByItsFirst(t *testing.T) {
+	url := sparktest.Shared(t).URL
+	cluster.Tune(t, "files.maxPartitionBytes=16k")
+	edges := writeText(t, filepath.Join(t.TempDir(), "edges.csv"), lines("src,dst,ts", randomEdges(11, 8000, 100), func(_ int, e edge) string {
+		return fmt.Sprintf("%d,%d,%d", e.source, e.target, e.hour)
+	})...)
+	engine := cluster.New(newPlan(t, options(url, edges, "", "history.resolution=1")))
+	description, err := engine.Describe(t.Context())
+	if err = errors.Join(err, engine.Close()); err != nil || !description.HasTimes {
+		t.Errorf("got %+v and %v", description.Sources, err)
 	}
 }
 

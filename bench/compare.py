@@ -1,11 +1,13 @@
 """Times Kindred beside the fastest peer, and prints Markdown tables. Start it with bench/run."""
 import argparse
+import json
 import re
 import sys
 
 import features
 import lake
 import measure
+import memory
 import postgres
 from inputs import PEERS, Inputs, Night
 
@@ -44,8 +46,17 @@ class Bench:
     def run(self, edges, nodes, *flags):
         return [self.options.kindred, "run", "--json", "--edges", edges, *(["--nodes", nodes] if nodes else []), *flags]
 
+    def fastest(self, name, peers):
+        """Races the peers once for each case, and remembers the winner beside the inputs."""
+        path = self.inputs.folder / "fastest.json"
+        known = json.loads(path.read_text()) if path.exists() else {}
+        if name not in known:
+            known[name] = measure.fastest(peers)
+            path.write_text(json.dumps(known, indent=1))
+        return known[name]
+
     def race(self, name, kindred, peers, check=measure.check_agreement):
-        best = measure.fastest(peers) if len(peers) > 1 else next(iter(peers))
+        best = self.fastest(name, peers) if len(peers) > 1 else next(iter(peers))
         ours, theirs = measure.medians([kindred, peers[best]], self.options.repeats)
         if check:
             check(ours.output, theirs.output)
@@ -105,6 +116,9 @@ class Bench:
         if self.wanted(name := "CSV, gzip: historical"):
             packed = inputs.compressed("gz")
             self.against(name, self.run(*packed, *historical), "inflating alone", [inputs.folder.parent / "inflate", packed[0]])
+        if self.wanted(name := "A hub at half of all edges: links and fitness"):
+            steps = ("--select", "links,fitness")
+            self.against(name, self.run(*inputs.hub(), *steps), "no such hub", self.run(*inputs.csv("dense"), *steps))
         if self.wanted(name := "Backfill of 30 days, ISO dates"):
             self.against(name, self.run(*inputs.dated(), "--as-of", "2025-12-01..2025-12-30"),
                          "one day", self.run(*inputs.dated(), "--as-of", "2025-12-30"))
@@ -148,3 +162,4 @@ if __name__ == "__main__":
     features.run(bench)
     bench.against_itself()
     bench.against_earlier()
+    memory.run(bench)

@@ -88,6 +88,11 @@ class Inputs:
         edges, nodes = self.csv("dense", edges=1_000_000)
         return edges, self.copy("nodes-1000.csv", f"""SELECT id, "group" || hash(id) % if("group" = 'A', 334, 333) "group" FROM '{nodes}'""")
 
+    def hub(self):
+        """Node 0 is the target of every other edge. Each node in turn links to it, so a pair repeats only once all have."""
+        return self.variant("hub.csv", """SELECT if(ts % 2 = 0, 1 + ts // 2 % (SELECT count(*) - 1 FROM n), src) src,
+            if(ts % 2 = 0, 0, dst) dst, ts FROM e""")
+
     def tied(self):
         return self.variant("tied.csv", "SELECT src, dst, 1600000000 + (ts - 1600000000) * 1000 // {edges} ts FROM e")
 

@@ -60,12 +60,14 @@ def fastest(peers):
     return best
 
 
+def median(command, repeats):
+    timings = [warm(command), *(once(command) for _ in range(repeats - 1))]
+    return Timing(statistics.median(t.seconds for t in timings), max(t.megabytes for t in timings), timings[0].output,
+                  statistics.median(t.processor_seconds for t in timings), timings[0].stored_megabytes)
+
+
 def medians(commands, repeats):
-    """Runs the commands in turn, so that any drift of the machine touches all alike."""
-    rounds = [[warm(command) for command in commands] for _ in range(repeats)]
-    return [Timing(statistics.median(t.seconds for t in timings), max(t.megabytes for t in timings), timings[0].output,
-                   statistics.median(t.processor_seconds for t in timings), timings[0].stored_megabytes)
-            for timings in zip(*rounds)]
+    return [median(command, repeats) for command in commands]
 
 
 def check_agreement(kindred, peer):

@@ -2,6 +2,7 @@ package bulk
 
 import (
 	"math/bits"
+	"slices"
 	"sort"
 )
 
@@ -47,6 +48,11 @@ func NewMask(rows int, picked Bits) *Mask {
 
 // Has reports whether a row is picked.
 func (m *Mask) Has(row int) bool { return m == nil || m.picked.Has(row) }
+
+// Equal reports whether two masks of one table pick the same rows.
+func (m *Mask) Equal(other *Mask) bool {
+	return m == other || m != nil && other != nil && slices.Equal(m.picked, other.picked)
+}
 
 // Before counts the picked rows before a row.
 func (m *Mask) Before(row int) int {

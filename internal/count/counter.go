@@ -31,61 +31,18 @@ type Counter struct {
 	growth  growthCounter
 }
 
-// links are the picked rows of a graph. The rest of this package counts by their
-// places, not by the graph's rows.
-type links struct {
-	graph  *network.Graph
-	picked *bulk.Mask
-	size   int
-	// times and weights are by place, as a Timeline needs them.
-	times   []network.Tick
-	weights []int64
-}
-
-// blockSize is how many edges are counted at a time. Looking all their nodes up
-// first lets the cache misses overlap.
-const blockSize = 512
-
-// eachBlock hands over the edges at the places [from, to), with the first one's place.
-func (l *links) eachBlock(from, to int, use func(first int, edges []network.Edge)) {
-	room := make([]network.Edge, blockSize)
-	for ; from < to; from += blockSize {
-		use(from, bulk.Pick(l.picked, l.graph.Edges, from, min(from+blockSize, to), room))
-	}
-}
-
 // NewCounter starts on a valid graph. Summaries get their Steps only if countGrowth is set.
 func NewCounter(graph *network.Graph, countGrowth bool) *Counter {
 	numbers := sync.OnceValue(func() *pairs.Numbers { return pairs.Number(graph.Edges, graph.Directed) })
-	return NewMaskedCounter(graph, nil, numbers, countGrowth)
+	return NewRows(graph, nil, countGrowth).Counter(graph, numbers)
 }
 
-// NewMaskedCounter is [NewCounter] for the picked rows only. numbers yields the
-// pairs of all rows, and is nil if no picked pair repeats.
-func NewMaskedCounter(graph *network.Graph, picked *bulk.Mask, numbers func() *pairs.Numbers, countGrowth bool) *Counter {
-	l := &links{graph, picked, picked.Before(len(graph.Edges)), timesOf(graph, picked), bulk.Picked(picked, graph.Weights)}
-	counter := &Counter{links: l, tally: newTally(l), numbers: numbers}
-	if countGrowth && graph.Times != nil {
-		counter.growth = newGrowthCounter(l)
-	}
-	return counter
-}
-
-// timesOf returns the picked rows' times, with the undated just before the rest.
-func timesOf(graph *network.Graph, picked *bulk.Mask) []network.Tick {
-	times := bulk.Picked(picked, graph.Times)
-	undated, _ := slices.BinarySearch(times, network.NoTime+1)
-	if undated > 0 && picked == nil {
-		times = slices.Clone(times)
-	}
-	var first network.Tick
-	if undated < len(times) {
-		first = times[undated] - 1
-	}
-	for place := range undated {
-		times[place] = first
-	}
-	return times
+// Counter counts the rows by the groups of a graph that they [Rows.Match]. numbers
+// yields the pairs of all its rows, and is nil if no picked pair repeats.
+func (r *Rows) Counter(graph *network.Graph, numbers func() *pairs.Numbers) *Counter {
+	grouped := *r.links
+	grouped.graph = graph
+	return &Counter{links: &grouped, tally: newTally(&grouped), numbers: numbers, growth: r.growth}
 }
 
 // Search returns the place of the first edge at or after a time.

@@ -70,10 +70,10 @@ func (e *Engine) Read(ctx context.Context) (err error) {
 		return err
 	}
 	edges := &e.plan.Settings.Edges
-	pairs := view.NewPairs(table, edges.IsDirected())
+	pairs, latest := view.NewPairs(table, edges.IsDirected()), &latestRows{}
 	e.reducers = map[int]*reducer{}
 	for grouping := reduce.WholeGraph; grouping < len(e.plan.Groupings()); grouping++ {
-		e.reducers[grouping] = &reducer{plan: e.plan, grouping: grouping, series: view.NewSeries(pairs, edges, e.reports[0].Name, grouping)}
+		e.reducers[grouping] = &reducer{plan: e.plan, grouping: grouping, series: view.NewSeries(pairs, edges, e.reports[0].Name, grouping), latest: latest}
 	}
 	return nil
 }

@@ -64,7 +64,7 @@ func (e *Engine) FirstLinksBefore(cut int, end network.Tick) (reduction *reduce.
 		return nil, nil, err
 	}
 	v.Rows, _ = slices.BinarySearch(v.Graph.Times[:v.Rows], end)
-	r := &reducer{plan: e.plan, view: v}
+	r := &reducer{plan: e.plan, view: v, latest: &latestRows{}}
 	first := r.countFirst(-1)
 	return &reduce.Reduction{Summary: first, First: first, Grouping: v.Grouping, WeighLinks: r.weighLinks(first)}, v.Graph.GroupOf, nil
 }

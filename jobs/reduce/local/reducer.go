@@ -8,6 +8,7 @@ import (
 	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/count"
 	"github.com/kindred/kindred/internal/network"
+	"github.com/kindred/kindred/internal/pairs"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/jobs/reduce/view"
 	"github.com/kindred/kindred/schemas"
@@ -21,6 +22,21 @@ type reducer struct {
 	series     *view.Series
 	view       *view.View
 	all, first *count.Counter
+	latest     *latestRows
+}
+
+// latestRows are those that any reducer counted last. Groupings often keep the same
+// rows, and then their growth is counted just once.
+type latestRows struct{ all, first *count.Rows }
+
+func (r *reducer) newCounter(latest **count.Rows, graph *network.Graph, picked *bulk.Mask, numbers func() *pairs.Numbers) *count.Counter {
+	if !(*latest).Match(graph, picked) {
+		*latest = nil
+	}
+	if bulk.Reclaim(r.view.Rows); *latest == nil {
+		*latest = count.NewRows(graph, picked, r.plan.Growth)
+	}
+	return (*latest).Counter(graph, numbers)
 }
 
 func (r *reducer) reduce(ctx context.Context, cut int, sources []schemas.SourceReport) (*reduce.Reduction, error) {
@@ -66,8 +82,7 @@ func (r *reducer) countAll() *network.Summary {
 		if v.Collapsed {
 			numbers = nil
 		}
-		bulk.Reclaim(v.Rows)
-		r.all = count.NewMaskedCounter(v.Graph, v.All, numbers, r.plan.Growth)
+		r.all = r.newCounter(&r.latest.all, v.Graph, v.All, numbers)
 	}
 	summary := r.summarize(r.all, v.All)
 	if r.plan.History && summary.Timeline != nil && v.Table.Ended != nil {
@@ -84,7 +99,7 @@ func (r *reducer) countLive() *network.Summary {
 	}
 	graph := *v.Graph
 	graph.Times = nil
-	return r.summarize(count.NewMaskedCounter(&graph, live, nil, false), live)
+	return r.summarize(count.NewRows(&graph, live, false).Counter(&graph, nil), live)
 }
 
 // countFirst returns nil if all of the edges are first links.
@@ -96,8 +111,7 @@ func (r *reducer) countFirst(edges int64) *network.Summary {
 	if r.first == nil {
 		graph := *v.Graph
 		graph.Weights = nil
-		bulk.Reclaim(v.Rows)
-		r.first = count.NewMaskedCounter(&graph, first, nil, r.plan.Growth)
+		r.first = r.newCounter(&r.latest.first, &graph, first, nil)
 	}
 	return r.summarize(r.first, first)
 }

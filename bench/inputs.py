@@ -23,7 +23,7 @@ class Inputs:
         edges = edges or self.edges
         folder = self.folder / f"{style}-{edges}-{q}-{seed}"
         if not folder.exists():
-            partial = self.folder / "partial"
+            partial = self.folder / f"partial-{folder.name}"
             partial.mkdir(exist_ok=True)
             subprocess.run([self.generator, str(edges), partial, style, str(seed), "0.5", str(q)], check=True)
             partial.rename(folder)

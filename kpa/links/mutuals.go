@@ -94,12 +94,18 @@ type nearnessFinder struct {
 
 func (f *nearnessFinder) warm() {
 	f.ahead = min(len(f.cold), warmBlock)
-	var warmed uint32
-	for _, at := range f.cold[:f.ahead] {
+	// Only a loop that does nothing else keeps many misses in flight.
+	var wanted [2 * warmBlock]*uint32
+	for i, at := range f.cold[:f.ahead] {
 		c := f.choices[at.choice]
-		if warmed += uint32(f.list(c.candidates[at.candidate].rank, 1)[0]); len(c.circle) > 0 {
-			warmed += c.circle[0]
+		wanted[2*i], wanted[2*i+1] = &c.candidates[at.candidate].links, &c.source
+		if len(c.circle) > 0 {
+			wanted[2*i+1] = &c.circle[0]
 		}
+	}
+	var warmed uint32
+	for _, value := range wanted[:2*f.ahead] {
+		warmed += *value
 	}
 	f.cold, f.warmed = f.cold[f.ahead:], warmed
 }

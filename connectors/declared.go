@@ -31,7 +31,7 @@ func (i *Info) IsDirected() bool {
 var (
 	timeLike = regexp.MustCompile(`\b(time|timestamp|date|datetime|since|year|day|ts)\b| (at|on)$`)
 	// weightLike matches the names of weights, and of the ties in a table of all pairs.
-	weightLike = regexp.MustCompile(`^(edge |link |tie )?(weights?|strength|count|freq|frequency|value)$|^(has |is )?(w|ties?|tied|edge|link|linked|connected)$`)
+	weightLike = regexp.MustCompile(`^(edge |link |tie )?(weights?|strength|count|freq|frequency|value)$|^(has |is |are )?(w|ties?|tied|edge|link|linked|connected|adjacent|friends?|friendship|follows|knows)$`)
 )
 
 func isTimeLike(name string) bool { return timeLike.MatchString(strings.Join(Words(name), " ")) }

@@ -36,7 +36,7 @@ var (
 	idWords       = strings.Fields("name username screenname handle login email account member person")
 	groupWords    = strings.Fields("country region city gender sex party department team language type segment cohort")
 	columnWords   = slices.Concat(senderWords, receiverWords, idWords, groupWords,
-		strings.Fields("uid uuid key actor item page origin head tail start end parent child friend author weight col column index"))
+		strings.Fields("uid uuid key ego alter actor item page origin head tail start end parent child friend author weight col column index"))
 )
 
 var (
@@ -63,6 +63,11 @@ func hasWord(name string, words []string) bool {
 func IsUsualName(name string) bool {
 	plain := plainName(name)
 	return slices.ContainsFunc(usualNames[:], func(names []string) bool { return slices.Contains(names, plain) })
+}
+
+// IsGroupName reports whether a header name is like "group" or "home_country".
+func IsGroupName(name string) bool {
+	return hasWord(name, groupWords) || hasWord(name, usualNames[schemas.Group])
 }
 
 // IsColumnWord reports whether a word is common in the names of columns.

@@ -65,6 +65,9 @@ func (a *analysis) fill(ctx context.Context, record *schemas.Record, steps []ste
 	}
 	record.Run.Timings, record.Run.ReadAt = timings, a.input.readAt
 	record.Result = new(a.result) // A copy, so that the reduction can go.
+	if a.reduction != nil {
+		record.Mismatch = a.reduction.Mismatch()
+	}
 	return err
 }
 

@@ -11,6 +11,8 @@ type Record struct {
 	Run Run
 	// Result is nil for a run that found nothing.
 	Result *Result
+	// Mismatch explains a rejection by quoting ids, so it is shown and never stored.
+	Mismatch string
 }
 
 // Table lays out one part of a [Record] in long form. The migrations, the views,

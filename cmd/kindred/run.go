@@ -128,7 +128,7 @@ func reasonsOf(set schemas.Set) string {
 			reasons += fmt.Sprintf("; and in %s: %s", run.Graph, run.Reason)
 		}
 	}
-	return reasons
+	return strings.TrimSpace(reasons + "\n" + set[0].Mismatch)
 }
 
 // newLogger logs JSON for cron, and nothing to a terminal, where the summary says the same.

@@ -12,6 +12,11 @@ func TestWordsForNoLabel(t *testing.T) {
 		{"NULL made a group", "a,b", "id,group / a,X / b,NULL", "groups: {merge: [{name: none, labels: ['NULL']}]}", 0, "[X 1+0][none 1+0]"},
 		{"NA among numbers", path, "id,group / a,0 / b,1 / c,1 / d,NA", lenient, 0, "groups=[0 1+0][1 2+0]; & [no_label 1]"},
 		{"NA among numbers on the edge rows", "src,dst,src_group,dst_group / a,b,1,2 / b,c,2,NA", "", lenient, 0, "edges=1 & [no_label 1]"},
+		{"marks among numbers", path, "id,group / a,0 / b,1 / c,. / d,?", lenient, 0, "groups=[0 1+0][1 1+0];"},
+		{"marks among words", path, "id,group / a,X / b,X / c,? / d,?", "", 0, "[? 2+0]"},
+		{"NULL as clients show it", path, "id,group / a,X / b,Y / c,(null) / d,[NULL]", lenient, 0, "groups=[X 1+0][Y 1+0];"},
+		{"NA among codes and a word", path, "id,group / a,US / b,DE / c,NA / d,unknown", "", 0, "[NA 1+0]"},
+		{"floats with more zeros", path, "id,group / a,10 / b,10.00 / c,0.000 / d,0", "", 0, "groups=[0 2+0][10 2+0];"},
 		{"NA among words", path, "id,group / a,EMEA / b,APAC / c,NA / d,NA", "", 2, "NA & groups.missing"},
 		{"NA declared missing", path, "id,group / a,EMEA / b,APAC / c,NA / d,NA", lenient + "groups: {missing: [NA]}", 0, "[no_label 2]"},
 		{"NA declared a group", path, "id,group / a,EMEA / b,APAC / c,NA / d,NA", "groups: {missing: []}", 0, "[NA 2+0]"},
@@ -24,7 +29,7 @@ func TestUselessLabelsNameTheCause(t *testing.T) {
 	checkInputs(t, []inputCase{
 		{"an empty Label", "1,2", "Id,Label,party / 1,,x / 2,,y", "", 2, `"Label" & nodes.group & party`},
 		{"names on the edge rows", "Source,Target,Source Label,Target Label / " + lines(9, "a%[1]d,b%[1]d,A%[1]d,B%[1]d"), "", "", 2, "names & edges.source_group"},
-		{"ids that do not match", "src,dst / u1,u2 / u2,u3", "id,group / 1,X / 2,Y", "", 1, `"u1" and "u2" & "1"`},
+		{"ids that do not match", "src,dst / u1,u2 / u2,u3", "id,group / 1,X / 2,Y", "", 3, `max_unlabelled & "u1" and "u2" & "1"`},
 	})
 }
 
@@ -33,6 +38,8 @@ func TestLabelsByRowNumber(t *testing.T) {
 	checkInputs(t, []inputCase{
 		{"from 0", "2,3 / 1,0", labels, "", 0, "edges=2 & r=1.0000"},
 		{"from 1", "1,2 / 3,4", labels, "", 0, "edges=2 & r=1.0000"},
+		{"from 0, under what may be pandas' header", "2,3 / 1,0", "0 / " + labels, "", 2, "nodes.header"},
+		{"from 0, under a header that is set", "2,3 / 1,0", "0 / " + labels, "nodes: {header: true}", 0, "edges=2 & r=1.0000"},
 		{"from either", "1,2 / 2,3", labels, "", 2, "nodes.first_id"},
 		{"from the setting", "1,2 / 2,3", labels, "nodes: {first_id: 0}", 0, "[0 1+1][1 2+0]"},
 	})
@@ -55,6 +62,7 @@ func TestUnusedWeights(t *testing.T) {
 		{"ignored", late, "", "edges: {weight: none}", 0, "edges=9001"},
 		{"used", "src,dst,tie / 1,2,0 / 1,3,1", "", "edges: {weight: tie}", 0, "edges=1"},
 		{"ties without a header", "1,2,1 / 1,3,0", "", "", 2, "e:2 & edges.weight"},
+		{"a table of all pairs", "src,dst,is_friend / 1,2,1 / 1,3,0", "", "", 2, "e:3 & edges.weight"},
 		{"zeros in another column", "src,dst,is_mutual / 1,2,0 / 1,3,1", "", "", 0, "edges=2"},
 	})
 }

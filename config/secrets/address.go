@@ -17,7 +17,7 @@ var (
 	misspeltURL = regexp.MustCompile(`(?is)^\s*(jdbc:|postgres(ql)?:|//.*:.*@|[^/]*:.*@|[\w.-]+:\d{4,5}/|.*[?&][^/]*pass[^/]*=)`)
 	// placeholder stands where a secret would: a variable, or the wildcard of a LIKE pattern.
 	placeholder = regexp.MustCompile(`^((\$\{\w+\})*|%)$`)
-	secretName  = regexp.MustCompile(`(?i)password|secret|token|credential|signature|(_|api)key$`)
+	secretName  = regexp.MustCompile(`(?i)passw|^p(wd|ass)$|secret|token|credential|signature|(_|api)key$`)
 )
 
 // IsAddress reports whether a location is a URL or connection string, however

@@ -19,8 +19,7 @@ import (
 
 // A key declares an attribute.
 type key struct {
-	name      string
-	isBoolean bool
+	name, valueType string
 }
 
 // graphMLParser has a method for each element, which reads up to its end tag.
@@ -129,7 +128,7 @@ func (p *graphMLParser) topElement(tag xml.StartElement) error {
 
 func (p *graphMLParser) key(tag xml.StartElement) error {
 	id, domain := valueOf(tag, "id"), cmp.Or(valueOf(tag, "for"), "all")
-	declared := key{name: cmp.Or(valueOf(tag, "attr.name"), id), isBoolean: valueOf(tag, "attr.type") == "boolean"}
+	declared := key{name: cmp.Or(valueOf(tag, "attr.name"), id), valueType: valueOf(tag, "attr.type")}
 	if p.graphs > 0 {
 		return errors.New("a key is declared after the graph that uses it")
 	}
@@ -157,8 +156,15 @@ func (p *graphMLParser) key(tag xml.StartElement) error {
 
 func (k key) attribute(text []byte) attribute {
 	value := string(text)
-	if truth, err := strconv.ParseBool(value); k.isBoolean && err == nil {
-		value = strconv.FormatBool(truth)
+	switch k.valueType {
+	case "boolean":
+		if truth, err := strconv.ParseBool(value); err == nil {
+			value = strconv.FormatBool(truth)
+		}
+	case "float", "double": // graph-tool writes these in hexadecimal.
+		if number, err := strconv.ParseFloat(value, 64); err == nil && strings.Contains(value, "0x") {
+			value = strconv.FormatFloat(number, 'f', -1, 64)
+		}
 	}
 	return attribute{k.name, value}
 }

@@ -94,6 +94,8 @@ var cases = []struct{ name, text, group, want string }{
 	{"an unknown attribute", graphML(groupKey, "directed", oneEdge), "club", `error: no column "club"; the columns are id, group`},
 	{"undeclared keys", graphML("", "directed", `<node id="a"><data key="club"><![CDATA[R&D]]></data></node>`+oneEdge), "club", "directed; a|b; a|R&D"},
 	{"booleans", graphML(`<key id="k" attr.name="b" attr.type="boolean"/>`, "directed", `<node id="a"><data key="k">True</data></node>`+oneEdge), "b", "directed; a|b; a|true"},
+	{"graph-tool's floats", graphML(`<key id="k" attr.name="x" attr.type="float"/>`, "directed", `<node id="a"><data key="k">0x1.4p+1</data></node>`+oneEdge), "x", "directed; a|b; a|2.5"},
+	{"Gephi's ids", graphML("", "directed", `<edge source="7.0" target="7.5"/>`), "", "directed; 7|7.5"},
 	{"a graph within a node", graphML(groupKey, "directed", `<node id="a"><data key="y"><shape>s</shape></data><graph><node id="b"/>`+oneEdge+`</graph></node>`), "", "directed; a|b; a|X b|X"},
 	{"edges that give their direction", graphML("", "undirected", `<edge source="a" target="b" directed="true"/>`), "", "directed; a|b"},
 	{"mixed directions", graphML("", "directed", oneEdge+`<edge source="a" target="b" directed="false"/>`), "", "error: set edges.directed"},

@@ -87,6 +87,8 @@ func appendValue(column *schemas.Column, row int, value string) error {
 	pad(column, row)
 	if number, ok := schemas.ParseNumber([]byte(value)); ok {
 		column.Cells = append(column.Cells, number)
+	} else if number, _, exact := connectors.WholeFloat([]byte(value)); exact { // Gephi writes the id 7 as 7.0.
+		column.Cells = append(column.Cells, number)
 	} else {
 		column.AppendText([]byte(value))
 	}

@@ -24,7 +24,7 @@ func (t *table) noteContents(request *connectors.Request, rows []record) {
 		t.codes = append(t.codes, column != connectors.Absent && holds(rows, column, connectors.IsTwoLetterCode))
 	}
 	for column := range t.columns.Count {
-		if holds(top, column, dateStart.MatchString) {
+		if holds(top, column, dateStart.MatchString) || t.columns.Names == nil && holds(top, column, sinceEpoch.MatchString) {
 			t.dates = append(t.dates, t.columns.Name(column))
 		}
 	}

@@ -100,7 +100,7 @@ func hasKnownNames(request *connectors.Request, fields []string) bool {
 }
 
 // isPandasHeader matches a record that starts with the empty name of an index, or
-// that counts the columns from 0 above one that has no numbers.
+// that counts the columns from 0 above one that has no small whole numbers.
 func isPandasHeader(fields []string, below []record, ofNodes bool) bool {
 	if len(fields) > 1 && fields[0] == "" {
 		return (fields[1] == "0" || !isNumberOrDate(fields[1])) && len(below) > 0 && (every(below, 0, isDigits) || ofNodes && every(below, 0, isFilled))
@@ -110,7 +110,7 @@ func isPandasHeader(fields []string, below []record, ofNodes bool) bool {
 		if field != strconv.Itoa(column) {
 			return false
 		}
-		aboveText = aboveText || holds(below, column, func(value string) bool { return !isNumber(value) })
+		aboveText = aboveText || holds(below, column, func(value string) bool { return len(value) > 3 || !isNumber(value) })
 	}
 	return aboveText && len(below) > 1
 }

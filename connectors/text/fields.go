@@ -47,6 +47,18 @@ func valuesOf(rows []record, column int) (values []string) {
 	return values
 }
 
+// numbersOf lists a column's values, if they are all whole numbers.
+func numbersOf(rows []record, column int) (numbers []float64) {
+	for _, value := range valuesOf(rows, column) {
+		number, err := strconv.ParseUint(value, 10, 64)
+		if err != nil {
+			return nil
+		}
+		numbers = append(numbers, float64(number))
+	}
+	return numbers
+}
+
 // holds reports whether a column has values, all of which pass.
 func holds(rows []record, column int, passes func(string) bool) bool {
 	values := valuesOf(rows, column)

@@ -20,6 +20,17 @@ func lines(format string, n int) string {
 
 var positionCases = []textCase{
 	{"an adjacency list", "1 2 3 4 / 2 5 6 7 / 3 1 2 9", "", `error: 4 columns…edges.source…line 2: ["2" "5" "6" "7"]`},
+	{"an adjacency list of three columns", "1 2 4 / 2 4 3 / 3 1 5 / 4 5 2", "", "error: do not look like ids…adjacency"},
+	{"a path with small weights", "1 2 2 / 2 3 1 / 3 4 3", "", "1|2 / 2|3 / 3|4"},
+	{"a tree with its steps", "2 1 3 / 3 1 4 / 4 2 5 / 5 4 6", "", "2|1 / 3|1 / 4|2 / 5|4"},
+	{"a weight and a time", "1,2,5,1407470400 / 2,3,-1,1407470500", "", "1|2 / 2|3"},
+	{"a weight and a date", "a\tb\t0.5\t2024-03-01 / b\tc\t2\t2024-03-02", "", "a|b / b|c"},
+	{"neighbours that look like times", "1 1407470401 1407470402 1407470403 / 2 1407470404 1407470405 1407470406", "", "error: 4 columns"},
+	{"a kind of link after two numbers", "1,2,kin / 2,3,friend", "", "1|2 / 2|3"},
+	{"nodes", "id,group / 1,7 / 2,8 / 3,7", "", "error: table of nodes"},
+	{"nodes by name", "name,country / ann,NO / bob,SE / cy,NO", "", "error: table of nodes"},
+	{"nodes without a header", "1,red / 2,blue / 3,red", "", "error: table of nodes"},
+	{"members and their groups, as set", "id,group / 1,A / 2,A", "source=id", "1|A / 2|A"},
 	{"a ragged adjacency list", "1 2 / 2 3 4 / 3 1", "", "error: input:2:…adjacency lists"},
 	{"lists in cells", "src\tdst / 1\t2,3 / 2\t[4, 5] / 3\t1", "", "error: dst holds lists"},
 	{"lists of words", "ann\tbob cy / bob\tcy ann / cy\tann", "header=false", "error: holds lists"},
@@ -35,7 +46,7 @@ var positionCases = []textCase{
 	{"a letter before the ends", "e 1 2 / e 2 3 / e 3 1", "", "error: do not look like ids"},
 	{"a time before the ends", lines("%[3]d %[1]d %[2]d", 12), "", "error: do not look like ids"},
 	{"a row number before the ends", lines("%[1]d,%[2]d,%[1]d", 12) + " / 12,1,5", "", "error: do not look like ids"},
-	{"a constant word", "1,follows / 2,follows / 3,follows", "", "error: do not look like ids"},
+	{"a constant word", "1,follows / 2,follows / 3,follows / 3,follows", "", "error: do not look like ids"},
 	{"neighbours after a colon", "1: 2 3 / 2: 3 1", "", "error: holds lists"},
 	{"a hub's rows first", "7 1 1 / 7 2 1 / 7 3 2", "", "7|1 / 7|2 / 7|3"},
 	{"names with blanks", "Ann Lee Bo Ray {} / Bo Ray Cy Do {}", "", "error: 5 columns…blanks need quotes"},
@@ -54,6 +65,7 @@ var firstRowCases = []textCase{
 	{"names that end in id", "mentor_id,mentee_id / ann,bob", "", "ann|bob"},
 	{"pandas' numbers above words", "0,1 / ann,bob / bob,cy", "", "ann|bob / bob|cy"},
 	{"pandas' numbers above labels", "0,1 / 0,red / 1,blue", "nodes", "0|red / 1|blue"},
+	{"pandas' numbers above long ids", "0,1 / 70001,70002 / 70002,70003", "", "70001|70002 / 70002|70003"},
 	{"an edge from 0 to 1", "0,1 / 1,2 / 2,0", "", "0|1 / 1|2 / 2|0"},
 	{"other numbers above words", "2023,2024 / ann,bob / bob,cy", "", "error: edges.header"},
 	{"the followee first", "followee_name,follower_name / ann,bob", "", "bob|ann"},
@@ -82,6 +94,7 @@ var toolCases = []textCase{
 
 var lostRowCases = []textCase{
 	{"a hashtag among blanks", "ann #go / #go bob", "", "error: input:2:…edges.comment"},
+	{"hashtags among tabs", "#go\t#c / #c\t#zig", "", "error: input:1:…edges.comment"},
 	{"a hashtag declared a row", "ann #go / #go bob", "comment=none", "ann|#go / #go|bob"},
 	{"an edge of numbers commented out", "1 2 / #3 4 / 5 6", "", "1|2 / 5|6"},
 	{"stray quotes among tabs", "id\tbio\tgroup / a\t\"so\tA / b\tx\tB / c\t27\"\tA", "nodes", "error: input:2:…stray quotes"},
@@ -137,7 +150,7 @@ func TestDeclarations(t *testing.T) {
 
 func TestUnusedTime(t *testing.T) {
 	for input, want := range map[string]string{
-		"src,dst,wann\n1,2,2024-01-05": "wann", "1,2,2024-01-05": "column 3", "src,dst,followedAt\n1,2,17": "followedAt", "src,dst,sentiment\n1,2,3": "",
+		"src,dst,wann\n1,2,2024-01-05": "wann", "1,2,2024-01-05": "column 3", "1,2,1704412800": "column 3", "src,dst,followedAt\n1,2,17": "followedAt", "src,dst,sentiment\n1,2,3": "",
 	} {
 		if got := readText(input, "", defaultPace()); got.info.UnusedTime() != want {
 			t.Errorf("%q: got %q, %v", input, got.info.UnusedTime(), got.err)
@@ -147,7 +160,7 @@ func TestUnusedTime(t *testing.T) {
 
 func TestSeparateHeaderFile(t *testing.T) {
 	const header, rows = ":START_ID,:END_ID,:TYPE\n", "1,2,KNOWS\n3,4,KNOWS\n"
-	readPath(writeFiles(t, "a.csv", rows, "a_header.csv", header), "").check(t, "error: sorts first")
+	readPath(writeFiles(t, "a.csv", "ann,bob,KNOWS\nbob,cy,KNOWS\n", "a_header.csv", header), "").check(t, "error: sorts first")
 	readPath(writeFiles(t, "a.csv", rows, "0_header.csv", header), "").check(t, twoEdgesRead)
 }
 

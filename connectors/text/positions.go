@@ -12,7 +12,9 @@ import (
 )
 
 var (
-	dateStart  = regexp.MustCompile(`^((19|20)\d\d[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d)($|[ T])`)
+	dateStart = regexp.MustCompile(`^((19|20)\d\d[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.](19|20)\d\d)($|[ T])`)
+	// sinceEpoch matches seconds since 1970, from 1979 to 2033, and finer units.
+	sinceEpoch = regexp.MustCompile(`^(1\d|[3-9])\d{8}(\d{3})*(\.\d+)?$`)
 	clockStart = regexp.MustCompile(`^\d\d?:\d\d`)
 	idAndLabel = regexp.MustCompile(`^\w+[,;:]`)
 	bracketed  = regexp.MustCompile(`^[(\[{][^()\[\]]+[)\]}],*$`)
@@ -41,8 +43,6 @@ func (t *table) checkNodeColumns(request *connectors.Request, rows []record) err
 func (t *table) checkEdgeColumns(request *connectors.Request, rows []record, isEdgeList bool) error {
 	source, target := t.layout[schemas.Source], t.layout[schemas.Target]
 	isTuple := func(row record) bool { return bracketed.MatchString(strings.Join(row.fields, ",")) }
-	isAttribute := func(field string) bool { return isNumberOrDate(field) || field[0] == '{' }
-	hasOneAttribute := t.columns.Count == 3 && count(valuesOf(rows, 2), isAttribute) == len(valuesOf(rows, 2)) || t.columns.Count == 4 && t.splitsTimeAt(rows, 2)
 	doubt := "the first two columns do not look like ids"
 	switch {
 	case len(rows) >= fewestToJudge && count(rows, isTuple) == len(rows):
@@ -51,11 +51,13 @@ func (t *table) checkEdgeColumns(request *connectors.Request, rows []record, isE
 		return nil
 	case holdsLists(rows, source, target):
 		doubt = t.columns.Name(target) + " holds lists"
+	case t.columns.Count == 2 && !request.Names(schemas.Source) && t.listsNodes(rows):
+		doubt = "this looks like a table of nodes and their labels"
 	case t.columns.Names != nil || isEdgeList || request.Names(schemas.Source):
 		return nil
 	case t.columns.Count > 2 && holds(rows, source, dateStart.MatchString):
 		doubt = t.columns.Name(source) + " holds dates"
-	case t.columns.Count > 2 && !request.NamesAny() && !hasOneAttribute:
+	case t.columns.Count > 2 && !request.NamesAny() && !t.endsWithAttributes(rows):
 		doubt = fmt.Sprintf("there are %d columns and no header", t.columns.Count)
 	case slices.Contains(t.layout, 2) || !isNoID(rows, 0, 1) && !isNoID(rows, 1, 0):
 		return nil
@@ -69,15 +71,49 @@ func (t *table) splitsTimeAt(rows []record, column int) bool {
 	return t.dialect.delimiter == blanks && column >= 0 && holds(rows, column, dateStart.MatchString) && holds(rows, column+1, clockStart.MatchString)
 }
 
-// isNoID reports whether a column is a constant word beside numbers, as in "1 knows 2",
-// or is a constant, a row number or a time where the third column has the other's ids.
+// endsWithAttributes reports whether the columns after the second can hardly be ends:
+// a number, a date or a dictionary; a word after two numbers; or one of those, then a time.
+func (t *table) endsWithAttributes(rows []record) bool {
+	isAttribute := func(field string) bool { return isNumberOrDate(field) || field[0] == '{' }
+	isTime := func(field string) bool { return dateStart.MatchString(field) || sinceEpoch.MatchString(field) }
+	thirds := valuesOf(rows, 2)
+	return (count(thirds, isAttribute) == len(thirds) || holds(rows, 0, isDigits) && holds(rows, 1, isDigits)) &&
+		(t.columns.Count == 3 || t.columns.Count == 4 && (t.splitsTimeAt(rows, 2) || holds(rows, 3, isTime) && !holds(rows, 2, sinceEpoch.MatchString)))
+}
+
+// listsNodes reports whether two columns are distinct ids, and labels that repeat: by
+// their names, or as words beside numbers.
+func (t *table) listsNodes(rows []record) bool {
+	id, label := t.layout[schemas.Source], t.layout[schemas.Target]
+	ids, labels := distinct(rows, id), distinct(rows, label)
+	return len(ids) == len(rows) && len(labels) < len(rows) && !slices.ContainsFunc(labels, func(label string) bool { return slices.Contains(ids, label) }) &&
+		(connectors.IsGroupName(t.columns.Name(label)) || t.columns.Names == nil && holds(rows, id, isNumber) && !slices.ContainsFunc(labels, isCode))
+}
+
+// isNoID reports whether a column is a constant word beside numbers, as in "1 knows 2". So
+// it does for a constant, a time, a row number or the heads of an adjacency list, where the
+// third column is like the other's ids.
 func isNoID(rows []record, column, other int) bool {
 	const fewestIDs = 8
-	values, ids, thirds := distinct(rows, column), distinct(rows, other), distinct(rows, 2)
+	values, ids, thirds := distinct(rows, column), distinct(rows, other), numbersOf(rows, 2)
+	if len(rows) >= fewestToJudge && len(values) == 1 && !isCode(values[0]) && holds(rows, other, isNumber) {
+		return true
+	}
+	if len(thirds) < fewestToJudge || !sharesRange(thirds, numbersOf(rows, other)) {
+		return false
+	}
 	isID := func(value string) bool { return slices.Contains(ids, value) }
-	isRowNumber := len(values) == len(rows) && len(thirds) < len(rows)
-	return len(rows) >= fewestToJudge && len(values) == 1 && !isCode(values[0]) && holds(rows, other, isNumber) ||
-		len(thirds) >= fewestIDs && 4*count(thirds, isID) > 3*len(thirds) && (len(values) == 1 || isRowNumber || count(values, isID) == 0)
+	repeatsAnID := func(row record) bool { return len(row.fields) > 2 && slices.Contains(row.fields[:2], row.fields[2]) }
+	if len(distinct(rows, 2)) < fewestIDs {
+		return column == 0 && len(values) == len(rows) && !slices.IsSorted(thirds) && !slices.ContainsFunc(rows, repeatsAnID)
+	}
+	return len(values) == 1 || count(values, isID) == 0 && !sharesRange(numbersOf(rows, column), thirds) || len(values) == len(rows) && !slices.IsSorted(thirds)
+}
+
+// sharesRange reports whether the greatest of some numbers is within a factor of two
+// of the greatest id, as that of weights and times seldom is.
+func sharesRange(numbers, ids []float64) bool {
+	return len(numbers) > 0 && len(ids) > 0 && slices.Max(numbers) < 2*slices.Max(ids) && slices.Max(ids) < 2*slices.Max(numbers)
 }
 
 // holdsLists matches "1: 2 3", and targets that are often several ids where no source is.

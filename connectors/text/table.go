@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
 	"github.com/kindred/kindred/config"
@@ -88,7 +89,7 @@ func (t *table) survey(request *connectors.Request, path string, h *head, first 
 	}
 	if len(rows) == 0 {
 		for _, comment := range h.comments {
-			if request.Comment == "" && hashtag.MatchString(comment.text) && len(splitLine(comment.text, ',')) > 1 {
+			if request.Comment == "" && hashtag.MatchString(comment.text) && strings.ContainsAny(comment.text, ",\t") {
 				return t.errorAt(comment.line, t.commentOrRow(comment.text))
 			}
 		}

@@ -10,14 +10,18 @@ import (
 // Examples quote the ids in the first row of the edges and of the nodes; empty if unknown.
 type Examples struct{ Edge, Node string }
 
-// CheckGroupColumn names the cause where labels are of no use: no id of the edges is
-// among the nodes, or a column that was chosen by its name is empty or holds the
-// nodes' own names, as Gephi's "Label" does.
-func (r *Reduction) CheckGroupColumn() error {
-	if dropped := r.Input.Dropped; r.Input.Edges == 0 && dropped.NoNodeRow > 0 && dropped.NoLabel+dropped.NotKept == 0 && r.Examples.Node != "" {
-		ids := fmt.Sprintf("the first edge joins %s, and the first node is %s", r.Examples.Edge, r.Examples.Node)
-		return schemas.Quoting(ids, fmt.Errorf("no edge has both ends among the nodes: %s; ids must match byte for byte, so check their spelling, and nodes.id", ids))
+// Mismatch shows ids of each table if no edge has both ends among the nodes, or is "".
+func (r *Reduction) Mismatch() string {
+	if dropped := r.Input.Dropped; r.Input.Edges > 0 || dropped.NoNodeRow == 0 || dropped.NoLabel+dropped.NotKept > 0 || r.Examples.Node == "" {
+		return ""
 	}
+	return fmt.Sprintf("No edge has both ends among the nodes: the first edge joins %s, and the first node is %s. Check their spelling, and nodes.id.",
+		r.Examples.Edge, r.Examples.Node)
+}
+
+// CheckGroupColumn refuses a column that was chosen by its name and is empty, or holds
+// the nodes' own names, as Gephi's "Label" does.
+func (r *Reduction) CheckGroupColumn() error {
 	const fewestGroups = 10
 	var nodes int64
 	for _, count := range r.Grouping.Nodes {

@@ -46,13 +46,18 @@ type nodeSource struct {
 	connectors.Source
 	audit *Audit
 	ids   idTally
+	// mayHaveHeader is set for a list from node 0 whose first label is 0, as is the header that pandas writes.
+	mayHaveHeader bool
 }
 
 func (s *nodeSource) Read(ctx context.Context, sink connectors.Sink) error {
-	workers, isList := make([]idTally, runtime.GOMAXPROCS(0)), s.Info().LabelList != connectors.NoLabelList
+	workers, isList := make([]idTally, runtime.GOMAXPROCS(0)), s.Info().LabelList != connectors.NoLabelList || s.audit.FromZero
 	err := s.Source.Read(ctx, func(worker int, batch *schemas.Batch) error {
 		if workers[worker].addExample(batch, schemas.ID); isList {
 			workers[worker].addRange(&batch.Columns[schemas.ID])
+		}
+		if s.audit.FromZero && batch.Rows > 0 && batch.Columns[schemas.ID].Cells[0] == 0 {
+			s.mayHaveHeader = batch.Columns[schemas.Group].Cells[0] == 0 && batch.Origin.Position(0) == 1 && s.audit.plan.Settings.Nodes.Header == nil
 		}
 		return sink(worker, batch)
 	})
@@ -79,11 +84,11 @@ func (s *edgeSource) Read(ctx context.Context, sink connectors.Sink) error {
 		for _, role := range []schemas.Role{schemas.Source, schemas.Target} {
 			if s.nodes == nil {
 				tally.addNonNumbers(batch, role)
-			} else if list != connectors.NoLabelList {
+			} else if list != connectors.NoLabelList || s.nodes.mayHaveHeader {
 				tally.addRange(&batch.Columns[role])
 			}
 		}
-		if tally.hasZero {
+		if tally.hasZero && !a.FromZero {
 			return RereadError{errors.New("the edges have a node 0, but the labels were counted from 1, and a pipe cannot be read again; set nodes.first_id: 0")}
 		}
 		addTimes(&times[worker], &batch.Times[schemas.Time], a.placeholdersMissing)
@@ -100,6 +105,9 @@ func (s *edgeSource) Read(ctx context.Context, sink connectors.Sink) error {
 	case list == connectors.LabelListOfUnknownStart && all.largest != s.nodes.ids.largest && all.largest > 0:
 		return reduce.SettingsErrorf("%s has no ids, and the edges do not show whether its first row is node 0 or node 1: "+
 			"it has %d rows, and the largest id is %d; set nodes.first_id", s.nodes.Info().Report.Name, s.nodes.ids.largest, all.largest)
+	case s.nodes != nil && s.nodes.mayHaveHeader && s.nodes.ids.largest == all.largest+1:
+		return reduce.SettingsErrorf("%s has one row more than the edges have ids, and its first is 0, which pandas writes as a header; "+
+			"set nodes.header to true or false", s.nodes.Info().Report.Name)
 	case all.nonNumbers > 0 && !all.several:
 		if err := reduce.CheckLoneID(all.nonNumber, all.nonNumbers, all.ends/2, info.Untyped); err != nil {
 			return fmt.Errorf("%s: %w", all.nonNumberAt.name, err)

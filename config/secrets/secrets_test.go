@@ -18,6 +18,7 @@ func TestAddressesLoseOnlyTheirSecrets(t *testing.T) {
 		"postgres://h:1/d?password=a@b&sslmode=x":   "postgres://h:1/d?sslmode=x",
 		"postgres://h/d?sslmode=x&password=ab;c'd":  "postgres://h/d?sslmode=x",
 		"postgres://h/d?pass%77ord=x&sslpassword=y": "postgres://h/d",
+		"postgres://h/d?pwd=x":                      "postgres://h/d",
 		"postgres://u:s@e/c#r et@h/d":               "postgres://…",
 		"postgres://h/d?password=ab&cd=ef":          "postgres://…",
 		"postgres:/u:hush@h/d":                      "…",

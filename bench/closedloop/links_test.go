@@ -1,3 +1,7 @@
+//go:build !race
+
+// These tests fit dozens of link models, which the race detector slows tenfold.
+
 package closedloop_test
 
 import (

@@ -4,7 +4,7 @@
 apiVersion: batch/v1
 kind: CronJob
 metadata:
-  name: kindred-follows-country
+  name: kindred-follows
 spec:
   schedule: "30 2 * * *"
   timeZone: Etc/UTC

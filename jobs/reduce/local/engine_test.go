@@ -125,7 +125,7 @@ var idStyles = []func(node int) string{
 	func(node int) string { return strconv.Itoa(node * 1_000_000_007) },
 	func(node int) string { return "user_" + strconv.Itoa(node) },
 	func(node int) string {
-		return fmt.Sprintf([]string{"%d", "0%d", "-%d", "99999999999999999999%d", "%d000000"}[node%5], node/5+1)
+		return fmt.Sprintf([]string{"%d", "0%d", "-%d0", "99999999999999999999%d", "%d000000"}[node%5], node/5+1)
 	},
 }
 

@@ -113,9 +113,10 @@ class Bench:
         ]:
             if self.wanted(name):
                 self.against(name, self.run(*make(), *flags), "`--select historical`", self.run(*make(), *historical))
-        if self.wanted(name := "CSV, gzip: historical"):
-            packed = inputs.compressed("gz")
-            self.against(name, self.run(*packed, *historical), "inflating alone", [inputs.folder.parent / "inflate", packed[0]])
+        for step in BOTH:
+            if self.wanted(name := f"Gzip beside its inflating: {step}"):
+                packed = inputs.compressed("gz")
+                self.against(name, self.run(*packed, "--select", step), "inflating alone", [inputs.folder.parent / "inflate", packed[0]])
         if self.wanted(name := "A hub at half of all edges: links and fitness"):
             steps = ("--select", "links,fitness")
             self.against(name, self.run(*inputs.hub(), *steps), "no such hub", self.run(*inputs.csv("dense"), *steps))
@@ -138,7 +139,9 @@ class Bench:
             return
         print(f"\n| {name} | Processor (s) | MB | Store (MB) |\n|---|--:|--:|--:|")
         now = [word for word in self.run(*self.inputs.thousand_groups()) if word != "--json"]
-        for label, timing in zip(("Now", "Earlier"), measure.medians([now, [self.options.earlier, *now[1:]]], self.options.repeats)):
+        runs = {"Default run": now, "Without `links` and `fitness`": [*now, "--select", "tuning,endings,exposure"],
+                "The earlier release's default run": [self.options.earlier, *now[1:]]}
+        for label, timing in zip(runs, measure.medians(runs.values(), self.options.repeats)):
             print(f"| {label} | {timing.processor_seconds:.2f} | {timing.megabytes:.0f} | {timing.stored_megabytes:.1f} |", flush=True)
 
     def changed(self):

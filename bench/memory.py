@@ -1,27 +1,29 @@
 """Checks the peak memory of some runs against the formula in docs/performance.md."""
+import itertools
 import json
 
 import features
 import measure
 from inputs import Night
 
-BASE, PER_NODE = 200e6, 64
+PER_NODE = 64
 
-# A name, the flags, and the bytes allowed for each edge.
+# A name, the flags, the fixed megabytes, and the bytes for each edge.
 CASES = [
-    ("one grouping, historical", (*features.ONE, *features.HISTORICAL), 24),
-    ("five groupings, historical", (*features.FIVE, *features.HISTORICAL), 36),
-    ("default run, five groupings", features.FIVE, 64),
-    ("the same with two slices, endings and `organic`", features.EVERYTHING, 64 + 2 + 8),
+    ("one grouping, historical", (*features.ONE, *features.HISTORICAL), 200, 24),
+    ("the same with weights", (*features.ONE, *features.HISTORICAL, "--set", "edges.weight=messages"), 200, 24 + 24),
+    ("five groupings, historical", (*features.FIVE, *features.HISTORICAL), 200, 36),
+    ("default run, five groupings", features.FIVE, 500, 64),
+    ("the same with two slices, endings and `organic`", features.EVERYTHING, 500, 64 + 2 + 8),
 ]
 
 
 def run(bench):
-    print("\n| Memory | MB | Formula (MB) |\n|---|--:|--:|")
-    for name, flags, per_edge in CASES:
-        if bench.wanted(name := f"Memory: {name}"):
-            timing = measure.once(bench.run(*Night(bench.inputs, bench.options.edges).parquet(), *flags))
-            size = json.loads(timing.output.splitlines()[0])["input"]
-            allowed = (BASE + PER_NODE * size["nodes"] + per_edge * size["rows"]) / 1e6
-            print(f"| {name} | {timing.megabytes:.0f} | {allowed:.0f} |", flush=True)
+    print("\n| Memory | Edges | MB | Formula (MB) |\n|---|--:|--:|--:|")
+    for edges, (name, flags, fixed, per_edge) in itertools.product((bench.options.edges // 10, bench.options.edges), CASES):
+        if bench.wanted(f"Memory: {name}"):
+            timing = measure.once(bench.run(*Night(bench.inputs, edges).parquet(), *flags))
+            nodes = json.loads(timing.output.splitlines()[0])["input"]["nodes"]
+            allowed = fixed + (PER_NODE * nodes + per_edge * edges) / 1e6
+            print(f"| {name} | {edges:,} | {timing.megabytes:.0f} | {allowed:.0f} |", flush=True)
             assert timing.megabytes <= allowed, "the formula falls short"

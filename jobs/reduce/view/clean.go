@@ -97,9 +97,11 @@ func (c *cleanRows) classify(nodes *events.Nodes, labels *events.Labels) (faults
 			}
 		}
 		labelFaults[events.NoNodeRow] = unlisted
-		for node, label := range labels.Of {
-			c.groupOf[node], faults[node] = groups[label], labelFaults[label]
-		}
+		bulk.Split(nodes.Size, bulk.Workers(nodes.Size), func(_, from, to int) {
+			for i, label := range labels.Of[from:to] {
+				c.groupOf[from+i], faults[from+i] = groups[label], labelFaults[label]
+			}
+		})
 	}
 	for node, isExcluded := range nodes.Excluded {
 		if isExcluded {

@@ -72,7 +72,7 @@ func studyFitness(l *lab, trials int) (table, []target) {
 		note:   fmt.Sprintf("Each of 10,000 nodes arrives with 5 edges, and draws their targets by appeal × k^α. %d trials a row.", trials),
 		header: []string{"Edges", "α alone", "α with fitness", "Its cover", "Spread"},
 	}
-	var alphaErrors, spreadErrors findings
+	var alphaErrors, covers, spreadErrors findings
 	for _, directed := range []bool{false, true} {
 		for _, truth := range []links.FitnessProcess{{Spread: 0.7}, {Alpha: 0.5, Spread: 0.7}, {Alpha: 0.5}, {Alpha: 1}} {
 			truth.Edges, truth.LinksPerNode, truth.Directed = 50_000, 5, directed
@@ -82,12 +82,14 @@ func studyFitness(l *lab, trials int) (table, []target) {
 			alphas := mapped(results, func(r *schemas.Result) reading { return read(r.Attachment.Fitness.Alpha) })
 			spreads := sampleOf(results, func(r *schemas.Result) float64 { return orNaN(r.Attachment.Fitness.Spread.Value) })
 			alphaErrors.add(name, values(alphas).worstError(truth.Alpha))
+			covers.add(name, cover(alphas, truth.Alpha))
 			spreadErrors.add(name, spreads.worstError(truth.Spread))
 			t.add(kind(directed), fmt.Sprintf("%.3f", alone.mean()), spread(values(alphas), truth.Alpha), percent(cover(alphas, truth.Alpha)), spread(spreads, truth.Spread))
 		}
 	}
 	return t, []target{
 		alphaErrors.judge("With fitness, α is within 0.05 in every trial", trials, 0, 0.05, plain),
+		covers.judge("Its intervals cover at least 90%", trials, 0.9, 1, percent),
 		spreadErrors.judge("The spread of appeal is within 0.1", trials, 0, 0.1, plain),
 	}
 }

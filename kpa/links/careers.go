@@ -16,6 +16,8 @@ const (
 	arrivalDivisor, leastArrival = 200, 50
 	// Popularities within this factor of each other are pooled, so that a hub costs little.
 	pooledFactor = 1.05
+	// leastOpen leaves a node some chance where every probe was closed to it.
+	leastOpen = 1.0 / probesPerStretch
 )
 
 // career is what a node gained after its arrival, and the chances that it had to.
@@ -27,46 +29,64 @@ type career struct {
 // spell is a time in one stretch for which a node's popularity hardly changed.
 type spell struct {
 	stretch int
-	// length is in log links, against which the rate c hardly changes in a stretch.
+	// length is in log links, against which the rate c hardly changes in a stretch,
+	// times the share of them that were open to the node.
 	length, logPopularity float64
 	// gainedLog sums the exact log of the popularity before each gain; the mean would raise α.
 	gains, gainedLog float64
+}
+
+// record is what befell a node. A gain is dated by the count of links up to its time,
+// that time's included, and closed is the share of each stretch's gains that it could not have had.
+type record struct {
+	dates  []int
+	closed []float64
 }
 
 // careers follows a sample of nodes through the history.
 func (h *History) careers(stretchEnds []int) (careers []career) {
 	limit := hashLimit(max(fewestWatched, len(h.numbers)*watchedLinks/max(1, len(h.links))), len(h.numbers))
 	isWatched := func(rank uint32) bool { return mix(uint64(rank)) <= limit }
-	gains := map[uint32]*[]int{}
+	records, probes := map[uint32]*record{}, h.probe(stretchEnds)
 	var watched []uint32
 	for rank := range uint32(len(h.numbers)) {
 		if isWatched(rank) {
-			gains[rank], watched = new([]int), append(watched, rank)
+			records[rank], watched = &record{closed: make([]float64, len(stretchEnds))}, append(watched, rank)
+			// No node can choose itself.
+			probes.close(records[rank].closed, rank, 0, 0, 0)
 		}
 	}
-	// A gain is dated by the count of links up to its time, that time's included.
-	end := 0
-	for i, link := range h.links {
-		for end <= i || end < len(h.links) && h.links[end].clock == link.clock {
-			end++
+	var start, end int
+	gain := func(chooser, gainer uint32, place int) {
+		r := records[gainer]
+		r.dates = append(r.dates, end)
+		probes.close(r.closed, chooser, start, place, end)
+	}
+	for place, link := range h.links {
+		if place == end {
+			for start = place; end < len(h.links) && h.links[end].clock == link.clock; {
+				end++
+			}
 		}
 		if isWatched(link.target) {
-			dates := gains[link.target]
-			*dates = append(*dates, end)
+			gain(link.source, link.target, place)
 		}
 		if !h.directed && isWatched(link.source) {
-			dates := gains[link.source]
-			*dates = append(*dates, end)
+			gain(link.target, link.source, place)
 		}
 	}
 	for _, rank := range watched {
-		arrived := through(h.links, h.arrivals[rank])
-		settled := h.endOfTime(arrived + max(leastArrival, arrived/arrivalDivisor))
-		if settled < len(h.links) {
-			careers = append(careers, follow(*gains[rank], settled, int(h.startingPopularity()), stretchEnds))
+		if settled := h.settled(rank); settled < len(h.links) {
+			careers = append(careers, records[rank].follow(settled, int(h.startingPopularity()), stretchEnds))
 		}
 	}
 	return careers
+}
+
+// settled counts the links up to the end of a node's arrival.
+func (h *History) settled(rank uint32) int {
+	arrived := through(h.links, h.arrivals[rank])
+	return h.endOfTime(arrived + max(leastArrival, arrived/arrivalDivisor))
 }
 
 // endOfTime rounds a count of links up, so that it splits no time.
@@ -86,9 +106,9 @@ func (h *History) stretchEnds() (ends []int) {
 
 // follow cuts a node's life, from when it settled, into spells. Gains that share
 // a date all see the popularity before it.
-func follow(dates []int, settled, popularity int, stretchEnds []int) (c career) {
-	early := sort.SearchInts(dates, settled+1)
-	dates, popularity = dates[early:], popularity+early
+func (r *record) follow(settled, popularity int, stretchEnds []int) (c career) {
+	early := sort.SearchInts(r.dates, settled+1)
+	dates, popularity := r.dates[early:], popularity+early
 	c.gains = float64(len(dates))
 	stretch := sort.SearchInts(stretchEnds, settled+1)
 	c.spells = make([]spell, 0, len(stretchEnds)-stretch+min(len(dates), mostStretches))
@@ -111,6 +131,9 @@ func follow(dates []int, settled, popularity int, stretchEnds []int) (c career) 
 		if from, dates, popularity = to, dates[gains:], popularity+gains; to == stretchEnds[stretch] {
 			stretch, pooledUpTo = stretch+1, 0
 		}
+	}
+	for i := range c.spells {
+		c.spells[i].length *= max(leastOpen, 1-r.closed[c.spells[i].stretch])
 	}
 	return c
 }

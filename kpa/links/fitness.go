@@ -166,8 +166,10 @@ func (f *fitnessFit) at(x []float64) *slopes {
 	// the steps short; halved, it lets a variance that falls to its floor get there sooner.
 	slope := &sum.gradient[varianceAt]
 	row(varianceAt)[varianceAt] += max(*slope, -*slope/2)
-	if excess < leastVariance/10 {
-		*slope = max(0, *slope)
+	if excess < leastVariance/10 && *slope < 0 {
+		// The variance is held at its floor. Were it still tied to the others, a step might not climb.
+		*slope, row(alphaAt)[varianceAt] = 0, 0
+		clear(row(varianceAt)[logRatesAt:])
 	}
 	return sum
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/kpa/links"
 )
 
@@ -21,5 +22,30 @@ func TestFitnessRecoversTheTruth(t *testing.T) {
 			wantNear(t, "α", fit.Alpha, process.Alpha, 0.05)
 			wantNear(t, "the spread", fit.Spread, process.Spread, 0.1)
 		})
+	}
+}
+
+// Each newcomer takes 10 distinct targets, so the most popular are soon closed to it.
+// Counting those links as their chances gives an α of 0.97.
+func TestFitnessAllowsForNodesThatAreAlreadyLinked(t *testing.T) {
+	rows, err := links.FitnessProcess{Edges: 30_000, LinksPerNode: 10, Alpha: 1, Directed: true}.Simulate(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantNear(t, "α", history(t, rows).FitFitness().Alpha, 1, 0.01)
+	for i, edge := range rows.Edges {
+		rows.Times[i] = kpa.Tick(edge.Source)
+	}
+	wantNear(t, "α where a newcomer's links share a time", history(t, rows).FitFitness().Alpha, 1, 0.01)
+}
+
+func TestFitnessSettlesWithTheSpreadAtItsFloor(t *testing.T) {
+	rows, err := links.FitnessProcess{Edges: 50_000, LinksPerNode: 5, Alpha: 1, Directed: true}.Simulate(51)
+	if err != nil {
+		t.Fatal(err)
+	}
+	fit := history(t, rows).FitFitness()
+	if wantNear(t, "α", fit.Alpha, 1, 0.01); fit.Spread.Status != kpa.AtBound {
+		t.Errorf("the spread is %+v, want it at its bound", fit.Spread)
 	}
 }

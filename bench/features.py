@@ -1,4 +1,6 @@
 """Times each feature through the binary, on a small graph and a large one, beside a run without it."""
+import contextlib
+import functools
 import tempfile
 
 import lake
@@ -51,8 +53,9 @@ def cases(bench, upload, store):
 
 def run(bench):
     print(f"\n| Feature | {SMALL:,} edges (s) | {bench.options.edges:,} edges (s) | MB | Compared with | Seconds | Ratio |\n|---|--:|--:|--:|---|--:|--:|")
-    with lake.s3(bench.inputs.folder.parent) as upload, tempfile.TemporaryDirectory() as store:
-        for name, base_name, commands in cases(bench, upload, store):
+    with contextlib.ExitStack() as servers, tempfile.TemporaryDirectory() as store:
+        s3 = functools.cache(lambda: servers.enter_context(lake.s3(bench.inputs.folder.parent)))
+        for name, base_name, commands in cases(bench, lambda path: s3()(path), store):
             if bench.wanted(name):
                 small, = measure.medians(commands(Night(bench.inputs, SMALL))[:1], bench.options.repeats)
                 large, base = measure.medians(commands(Night(bench.inputs, bench.options.edges)), bench.options.repeats)

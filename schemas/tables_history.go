@@ -34,6 +34,18 @@ func periodsOf(record *Record) []kpa.Span {
 	return record.Result.Historical.Periods
 }
 
+var recentTable = stepTable(Table{
+	Name: "recent", Since: 3, HistorySince: 3,
+	Doc: "Theta over the last quarter of the scored edges; no row under 400 of them.",
+}, recentOf, func(recent *kpa.Span) []spanCells { return []spanCells{spanCellsOf(*recent)} })
+
+func recentOf(r *Result) *kpa.Span {
+	if r.Historical == nil {
+		return nil
+	}
+	return r.Historical.Recent
+}
+
 var changePointsTable = stepTable(Table{
 	Name: "change_points", Since: 2, Index: "kind",
 	Doc: "Times at which theta may have changed.",

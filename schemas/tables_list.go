@@ -20,6 +20,7 @@ var ResultTables = []Table{
 	verdictsTable,
 	predictionsTable,
 	periodsTable,
+	recentTable,
 	changePointsTable,
 	segmentsTable,
 	segmentSharesTable,

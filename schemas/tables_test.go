@@ -30,8 +30,8 @@ func TestEveryFigureReachesATable(t *testing.T) {
 	for _, found := range mark.FindAllStringSubmatch(" "+cells.String(), -1) {
 		stored[found[1]] = true
 	}
-	// This is a forecast's starting state, and no finding.
-	record.Result.Tuning.Basis = nil
+	// These are no findings, but what a forecast and a report start from.
+	record.Result.Tuning.Basis, record.Result.DistinctPairs = nil, nil
 	document, err := json.MarshalIndent(record.Result, "", " ")
 	if err != nil {
 		t.Fatal(err)

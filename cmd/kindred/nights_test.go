@@ -329,7 +329,7 @@ func TestABrokenSourcePublishesNothing(t *testing.T) {
 	s.grow(0)
 	s.run(0, exitDone, "")
 	s.exec(`ALTER TABLE follows RENAME TO good;
-		CREATE VIEW follows AS SELECT follower_id + 0 / (500 - row_number() OVER ()) AS follower_id, followee_id, created_at, deleted_at FROM good`)
+		CREATE VIEW follows AS SELECT follower_id + 0 / (500 - row_number() OVER ()) AS follower_id, followee_id, created_at, deleted_at, origin FROM good`)
 	s.run(1, exitFailed, "division by zero")
 	s.exec("DROP VIEW follows; CREATE TABLE follows (LIKE good)")
 	s.run(1, exitFailed, "no edges")

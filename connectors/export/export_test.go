@@ -71,7 +71,7 @@ func TestCSVIsSafeInASpreadsheet(t *testing.T) {
 	if diff := cmp.Diff(want, files["tuning_groups.csv"]); diff != "" {
 		t.Error(diff)
 	}
-	if want := "\ng,2027-01-01,r,1,-5,,0,20000000,-0.25,1e-30,,ok,,,\n"; !strings.HasSuffix(files["periods.csv"], want) {
+	if want := "\ng,2027-01-01,r,1,-5,,0,20000000,-0.25,1e-30,,ok,,,,\n"; !strings.HasSuffix(files["periods.csv"], want) {
 		t.Errorf("periods.csv is %q, want it to end in %q", files["periods.csv"], want)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -32,7 +33,7 @@ func TestStoresOfEarlierVersionsOpenWhole(t *testing.T) {
 			wantSameRows(t, original, newConsumer(t, upgraded))
 			wantSameRuns(t, original, s)
 
-			graph, published, _ := strings.Cut(original.text(`select graph, run_id from published`), " ")
+			graph, published, _ := strings.Cut(newConsumer(t, upgraded).text(`select graph, run_id from current_runs where set_id is null`), " ")
 			next := night("next", 1)
 			next.Run.Graph = graph
 			wantViewsToShow(t, newConsumer(t, upgraded), save(t, s, next, always))
@@ -94,7 +95,8 @@ func wantSameRuns(t *testing.T, original consumer, s *Store) {
 	}
 }
 
-// wantNothingLost compares two JSON documents, of which the later may have more keys.
+// wantNothingLost compares two JSON documents, of which the later may have more keys,
+// and the lists that a document leaves to the tables.
 func wantNothingLost(t *testing.T, then, now []byte) {
 	var was, is any
 	must(t, json.Unmarshal(then, &was))
@@ -102,7 +104,7 @@ func wantNothingLost(t *testing.T, then, now []byte) {
 	addedKeys := cmp.FilterPath(func(path cmp.Path) bool {
 		earlier, _ := path.Last().Values()
 		_, isKey := path.Last().(cmp.MapIndex)
-		return isKey && !earlier.IsValid()
+		return isKey && (!earlier.IsValid() || earlier.Elem().Kind() == reflect.Slice && earlier.Elem().Len() == 0)
 	}, cmp.Ignore())
 	if diff := cmp.Diff(was, is, addedKeys); diff != "" {
 		t.Errorf("a result reads back differently:\n%s", diff)

@@ -27,6 +27,7 @@ expect 0 run --as-of 2024-06-28 --publish
 expect 3 run --as-of 2024-06-29 --publish --set window.last=90d
 expect 0 publish latest --accept
 expect 3 run --as-of 2024-06-30 --publish --set edges.directed=true
+expect 0 run --as-of 2024-06-30 --publish --set graph=plain --set groupings= --set nodes.group=community
 expect 0 run --select snapshot
 expect 1 run --set edges.source=missing
 gzip -9n <kindred.db >"$fixture"

@@ -1,6 +1,7 @@
 """Times whole processes, and compares their answers."""
 import json
 import os
+import re
 import statistics
 import subprocess
 import tempfile
@@ -72,7 +73,7 @@ def medians(commands, repeats):
 
 def check_agreement(kindred, peer):
     """With groupings, Kindred prints the whole graph's run and then, as the peer does, a line for each."""
-    answers = peer.splitlines()
+    answers = re.split(r"\n(?={)", peer)
     for ours, theirs in zip(kindred.splitlines()[-len(answers):], answers, strict=True):
         check_answer(json.loads(ours), json.loads(theirs))
 

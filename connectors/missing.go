@@ -12,10 +12,12 @@ var DoubtfulWords = []string{"NA", "N/A", "n/a", "None"}
 // SpreadsheetErrors are what a formula leaves where it fails.
 var SpreadsheetErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"}
 
+// LongestMissing is the most bytes in a text that [IsMissing].
+const LongestMissing = 4
+
 // IsMissing reports whether a text that stands among numbers or dates is no value.
 func IsMissing(text string) bool {
-	const longest = 4
-	return len(text) <= longest && (text == "" || text[0] > '9' || text[0] == '#') &&
+	return len(text) <= LongestMissing && (text == "" || text[0] > '9' || text[0] == '#') &&
 		(slices.Contains(NullWords, text) || slices.Contains(DoubtfulWords, text))
 }
 

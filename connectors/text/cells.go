@@ -33,7 +33,8 @@ func refuseMissing(ids *schemas.Column, amongNumbers, amongCodes bool) (good int
 			continue
 		}
 		id := ids.Text(cell)
-		if !connectors.IsMissing(string(id)) {
+		// A long id would be copied to the heap.
+		if len(id) > connectors.LongestMissing || !connectors.IsMissing(string(id)) {
 			continue
 		}
 		at := cap(ids.Buffer) - cap(id)

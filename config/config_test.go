@@ -144,6 +144,7 @@ func TestFaultsNameThePlaceAndTheCause(t *testing.T) {
 		{edges + "tuning: {strength: [1]}", "tuning.strength: want a single value"},
 		{edges + "groups: {keep: {a: b}}", "groups.keep[0]: want a single value"},
 		{edges + "results: {to: 'host=h dbname=d'}", "results.to must be an SQLite file or a URL"},
+		{edges + "results: {to: postgres//host/d}", "results.to must be an SQLite file or a URL"},
 		{edges + "results: {to: 'postgres:/u:secret@h/d'}", "results.to must be an SQLite file or a URL"},
 		{edges + "results: {to: 'u:secret@h/d'}", "results.to must be an SQLite file or a URL"},
 		{edges + "results: {to: 'localhost:5432/d'}", "results.to must be an SQLite file or a URL"},

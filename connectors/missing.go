@@ -9,8 +9,12 @@ var NullWords = []string{"", `\N`, `\\N`, "NULL", "null", "#N/A", "<NA>", "NaN",
 // Namibia, and None a religion.
 var DoubtfulWords = []string{"NA", "N/A", "n/a", "None"}
 
-// SpreadsheetErrors are what a formula leaves where it fails.
-var SpreadsheetErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!"}
+// SpreadsheetErrors are what a formula leaves where it fails. The second line is #N/A,
+// which a failed look-up gives, as other languages spell it.
+var SpreadsheetErrors = []string{
+	"#N/A", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#DIV/0!", "#NULL!",
+	"#NV", "#N/D", "#N/B", "#Н/Д",
+}
 
 // LongestMissing is the most bytes in a text that [IsMissing].
 const LongestMissing = 4

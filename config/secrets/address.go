@@ -14,7 +14,7 @@ import (
 var (
 	scheme = regexp.MustCompile(`^[A-Za-z][\w+.:-]*://`)
 	// misspeltURL matches postgres:/host/db, user:password@host, host:5432/db and db?password=x.
-	misspeltURL = regexp.MustCompile(`(?is)^\s*(jdbc:|postgres(ql)?:|//.*:.*@|[^/]*:.*@|[\w.-]+:\d{4,5}/|.*[?&][^/]*pass[^/]*=)`)
+	misspeltURL = regexp.MustCompile(`(?is)^\s*(jdbc:|postgres(ql)?(:|//)|//.*:.*@|[^/]*:.*@|[\w.-]+:\d{4,5}/|.*[?&][^/]*pass[^/]*=)`)
 	// placeholder stands where a secret would: a variable, or the wildcard of a LIKE pattern.
 	placeholder = regexp.MustCompile(`^((\$\{\w+\})*|%)$`)
 	secretName  = regexp.MustCompile(`(?i)passw|^p(wd|ass)$|secret|token|credential|signature|(_|api)key$`)

@@ -102,6 +102,7 @@ var idCases = []textCase{
 	{"rounding by awk", "1 1.23457e+06", "", "error: lost digits"},
 	{"NA among numbers", "src,dst / 1,2 / 3,NA", "", "error: input:3:…id is missing: NA"},
 	{"NA among words", "src,dst / NO,SE / SE,NA", "", "NO|SE / SE|NA"},
+	{"a German spreadsheet's error", "src;dst / 1;#NV", "", "error: #NV…not an id"},
 	{"a spreadsheet's error", "src,dst / 1,#REF!", "", "error: #REF!…not an id"},
 }
 

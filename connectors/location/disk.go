@@ -39,59 +39,61 @@ func (disk) isFolder(_ context.Context, path string) (bool, error) {
 	return err == nil && info.IsDir(), nil
 }
 
-func (d disk) search(ctx context.Context, location string) (listing Listing, err error) {
-	roots := []string{location}
-	if listing.IsFolder, _ = d.isFolder(ctx, location); !listing.IsFolder {
-		if roots, err = filepath.Glob(location); err != nil {
-			return listing, fmt.Errorf("%s: %w", location, err)
-		}
+func (d disk) search(ctx context.Context, prefix string, g glob) (Listing, error) {
+	folder := filepath.Dir(prefix)
+	if isFolder, _ := d.isFolder(ctx, folder); !isFolder {
+		return Listing{}, nil
 	}
-	seen := map[string]bool{}
-	for _, root := range roots {
-		if matchesHidden(location, root) {
-			continue
-		}
-		if listing.Files, err = appendTree(listing.Files, root, seen); err != nil {
-			break
-		}
-	}
-	return listing, err
+	w := walk{glob: g, seen: map[visit]bool{}}
+	err := w.add(folder, nil)
+	return Listing{Files: w.files, IsFolder: g == nil}, err
 }
 
-// appendTree follows links, which filepath.WalkDir would skip without a word.
-// seen holds the paths that they resolve to.
-func appendTree(files []File, path string, seen map[string]bool) ([]File, error) {
+// walk follows links and fails on a folder that it cannot list. filepath.WalkDir
+// would skip the one without a word, and filepath.Glob the other.
+type walk struct {
+	glob  glob
+	files []File
+	seen  map[visit]bool
+}
+
+// visit is what a path resolves to. A folder counts anew at each level of the glob.
+type visit struct {
+	target string
+	level  int
+}
+
+// add adds a file, or those in a folder. names lead to it from where the glob starts.
+func (w *walk) add(path string, names []string) error {
+	if !w.glob.takes(names, true) {
+		return nil
+	}
 	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
+	isFile := errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir()
+	if isFile && !w.glob.takes(names, false) {
+		return nil
+	} else if err != nil {
+		return err
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
-		if target, _ = filepath.Abs(target); seen[target] {
-			return files, nil
+		here := visit{level: len(w.glob)}
+		if here.target, _ = filepath.Abs(target); !isFile {
+			here.level = min(here.level, len(names))
 		}
-		seen[target] = true
+		if w.seen[here] {
+			return nil
+		}
+		w.seen[here] = true
 	}
-	if !info.IsDir() {
-		return append(files, diskFile(path, info)), nil
+	if isFile {
+		w.files = append(w.files, diskFile(path, info))
+		return nil
 	}
 	entries, err := os.ReadDir(path)
-	for _, entry := range entries {
-		if err == nil && !IsHidden(entry.Name()) {
-			files, err = appendTree(files, filepath.Join(path, entry.Name()), seen)
-		}
+	for i := 0; i < len(entries) && err == nil; i++ {
+		err = w.add(filepath.Join(path, entries[i].Name()), append(names, entries[i].Name()))
 	}
-	return files, err
-}
-
-// matchesHidden reports whether a wildcard, at any depth, stood for a hidden name.
-func matchesHidden(pattern, match string) bool {
-	for pattern, match = filepath.Clean(pattern), filepath.Clean(match); match != filepath.Dir(match); {
-		if IsHidden(filepath.Base(match)) && !IsHidden(filepath.Base(pattern)) {
-			return true
-		}
-		pattern, match = filepath.Dir(pattern), filepath.Dir(match)
-	}
-	return false
+	return err
 }
 
 func (d disk) children(ctx context.Context, folder string) (files []File, err error) {

@@ -25,8 +25,9 @@ type storage interface {
 	// stat fails with fs.ErrNotExist for a folder too.
 	stat(ctx context.Context, path string) (File, error)
 	isFolder(ctx context.Context, path string) (bool, error)
-	// search finds the files of a folder or glob, in any order.
-	search(ctx context.Context, location string) (Listing, error)
+	// search finds, in any order, the files whose paths start with a prefix, and that
+	// a glob takes from the prefix's last slash on.
+	search(ctx context.Context, prefix string, g glob) (Listing, error)
 	// children lists the files, hidden or not, that lie directly in a folder.
 	children(ctx context.Context, folder string) ([]File, error)
 	read(ctx context.Context, file File, offset, length int64) (io.ReadCloser, error)

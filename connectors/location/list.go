@@ -36,7 +36,7 @@ func List(ctx context.Context, location string) (Listing, error) {
 	if absent != nil && !errors.Is(absent, fs.ErrNotExist) {
 		return Listing{}, absent
 	}
-	listing, err := storageOf(location).search(ctx, location)
+	listing, err := search(ctx, location)
 	switch {
 	case err != nil:
 		return listing, err
@@ -50,6 +50,23 @@ func List(ctx context.Context, location string) (Listing, error) {
 	listing.Searched = true
 	slices.SortFunc(listing.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return listing, nil
+}
+
+// search takes a location for a folder if there is one, even with wildcards in its name.
+func search(ctx context.Context, location string) (Listing, error) {
+	store := storageOf(location)
+	if strings.ContainsAny(location, wildcards) {
+		if isFolder, err := store.isFolder(ctx, location); err != nil {
+			return Listing{}, err
+		} else if !isFolder {
+			prefix, g, err := splitGlob(location)
+			if err != nil {
+				return Listing{}, err
+			}
+			return store.search(ctx, prefix, g)
+		}
+	}
+	return store.search(ctx, strings.TrimSuffix(location, "/")+"/", nil)
 }
 
 // IsFolder reports whether there is a folder at a path that may be listed.

@@ -66,5 +66,3 @@ func Resolve(folder, name string) (string, error) {
 	}
 	return Join(folder, name), nil
 }
-
-const wildcards = "*?["

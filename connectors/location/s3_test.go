@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -33,6 +34,7 @@ func testS3Listing(t *testing.T, server *s3test.Server) {
 	for location, want := range map[string]string{
 		"d": "d/1/a.csv,d/2/b c+%.csv", "d/": "d/1/a.csv,d/2/b c+%.csv", "d/*": "d/1/a.csv,d/2/b c+%.csv", "d*/*.csv": "d2/x.csv",
 		"d/*/a.csv": "d/1/a.csv", "d/_temporary/*": "d/_temporary/c.csv", "d/_SUCCESS": "d/_SUCCESS",
+		"**/[ax].csv": "d/1/a.csv,d2/x.csv", "d/[!2]": "d/1/a.csv",
 		"odd [1]": "odd [1]/e.zip", "odd [1]/e.zip/in": "odd [1]/e.zip/in",
 	} {
 		if got, err := listed(t, "s3://lake/"+location); err != nil || strings.ReplaceAll(got, "s3://lake/", "") != want {
@@ -62,6 +64,22 @@ func testS3Paging(t *testing.T, server *s3test.Server) {
 	_ = puts.Wait()
 	if listing, err := List(t.Context(), "s3://lake/many"); err != nil || len(listing.Files) != objects {
 		t.Errorf("listed %d of %d objects: %v", len(listing.Files), objects, err)
+	}
+
+	var removed atomic.Pointer[regexp.Regexp]
+	server.Disturb(t, func(answer *http.Response) {
+		if query := answer.Request.URL.Query(); query.Has("list-type") && !query.Has("continuation-token") {
+			page, _ := io.ReadAll(answer.Body)
+			answer.Body = io.NopCloser(bytes.NewReader(removed.Load().ReplaceAllFunc(page, func(part []byte) []byte { return bytes.Repeat([]byte(" "), len(part)) })))
+		}
+	})
+	removed.Store(regexp.MustCompile(`<Contents>.*</Contents>`))
+	if found, err := IsFolder(t.Context(), "s3://lake/many"); !found {
+		t.Errorf("an empty first page hid the folder: %v", err)
+	}
+	removed.Store(regexp.MustCompile(`<NextContinuationToken>.*</NextContinuationToken>`))
+	if _, err := List(t.Context(), "s3://lake/many"); !strings.Contains(fmt.Sprint(err), "cut the list short") {
+		t.Errorf("a first page that leads nowhere: %v", err)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -51,11 +50,20 @@ func (buckets) isFolder(ctx context.Context, path string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	page, err := o.client.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &o.bucket, Prefix: new(o.folder()), MaxKeys: new(int32(1))})
-	if err = o.explain(err); err != nil && !errors.Is(err, fs.ErrPermission) {
-		return false, fmt.Errorf("%s: %w", o.root, err)
+	// Where many objects of a versioned bucket were deleted, the first pages may be empty.
+	pages := s3.NewListObjectsV2Paginator(o.client, &s3.ListObjectsV2Input{Bucket: &o.bucket, Prefix: new(o.folder()), MaxKeys: new(int32(1))})
+	for pages.HasMorePages() {
+		page, err := pages.NextPage(ctx)
+		switch err = o.explain(err); {
+		case errors.Is(err, fs.ErrPermission):
+			return false, nil
+		case err != nil:
+			return false, fmt.Errorf("%s: %w", o.root, err)
+		case len(page.Contents) > 0:
+			return true, nil
+		}
 	}
-	return err == nil && len(page.Contents) > 0, nil
+	return false, nil
 }
 
 // list returns the objects under a prefix, or with a delimiter those at its top.
@@ -63,6 +71,9 @@ func (o object) list(ctx context.Context, prefix string, delimiter *string) (fil
 	pages := s3.NewListObjectsV2Paginator(o.client, &s3.ListObjectsV2Input{Bucket: &o.bucket, Prefix: &prefix, Delimiter: delimiter})
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
+		if err == nil && aws.ToBool(page.IsTruncated) && !pages.HasMorePages() {
+			err = errors.New("the store cut the list short and gave no way to go on; it must support ListObjectsV2")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("listing %s: %w", o.root+prefix, o.explain(err))
 		}
@@ -83,47 +94,21 @@ func (buckets) children(ctx context.Context, folder string) ([]File, error) {
 	return o.list(ctx, o.folder(), new("/"))
 }
 
-func (b buckets) search(ctx context.Context, location string) (Listing, error) {
-	o, err := objectAt(ctx, location)
+func (buckets) search(ctx context.Context, prefix string, g glob) (Listing, error) {
+	o, err := objectAt(ctx, prefix)
 	if err != nil {
 		return Listing{}, err
 	}
-	// Only the keys that start with what is fixed are listed. The rest, from the
-	// last slash on, is a pattern for each level.
-	fixed, patterns := o.folder(), []string(nil)
-	if at := strings.IndexAny(o.key, wildcards); at >= 0 {
-		if isFolder, err := b.isFolder(ctx, location); err != nil {
-			return Listing{}, err
-		} else if !isFolder {
-			fixed = o.key[:at]
-			patterns = strings.Split(strings.TrimSuffix(o.key[strings.LastIndexByte(fixed, '/')+1:], "/"), "/")
-		}
-	}
-	files, err := o.list(ctx, fixed, nil)
-	listing := Listing{IsFolder: patterns == nil && len(files) > 0, prefix: o.root + fixed, folders: map[string]bool{}}
+	files, err := o.list(ctx, o.key, nil)
+	listing := Listing{IsFolder: g == nil && len(files) > 0, prefix: prefix, folders: map[string]bool{}}
 	for _, file := range files {
 		for folder := Parent(file.Path); !listing.folders[folder]; folder = Parent(folder) {
 			listing.folders[folder] = true
 		}
 	}
-	base := strings.LastIndexByte(listing.prefix, '/') + 1
+	base := strings.LastIndexByte(prefix, '/') + 1
 	listing.Files = slices.DeleteFunc(files, func(file File) bool {
-		return file.Size == 0 && listing.folders[file.Path] || !matchesLevels(patterns, strings.Split(file.Path[base:], "/"))
+		return file.Size == 0 && listing.folders[file.Path] || !g.takes(strings.Split(file.Path[base:], "/"), false)
 	})
 	return listing, err
-}
-
-// matchesLevels reports whether the names of a path are, or lie in, what the
-// patterns match. A hidden name needs a hidden pattern.
-func matchesLevels(patterns, names []string) bool {
-	for level, name := range names {
-		pattern := "*"
-		if level < len(patterns) {
-			pattern = patterns[level]
-		}
-		if matches, _ := path.Match(pattern, name); !matches || IsHidden(name) && !IsHidden(pattern) {
-			return false
-		}
-	}
-	return len(names) >= len(patterns)
 }

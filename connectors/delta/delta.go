@@ -36,7 +36,7 @@ func read(ctx context.Context, folder string, version *int64) (*parquet.Table, e
 		return nil, err
 	}
 	table := &parquet.Table{Name: folder, Format: fmt.Sprintf("Delta version %d", segment.version), Version: &segment.version}
-	columns, partitions, err := state.metadata.columns()
+	columns, partitions, err := state.metadata.columns(state.protocol)
 	if err != nil {
 		return nil, err
 	}

@@ -86,7 +86,7 @@ func FuzzCommit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, commit string) {
 		actions, _ := parseActions([]byte(commit))
 		for _, action := range actions {
-			_, partitions, _ := action.Metadata.columns()
+			_, partitions, _ := action.Metadata.columns(protocol{MinReaderVersion: 2})
 			file, err := action.Add.dataFile("s3://lake/t", partitions)
 			if err == nil && !strings.HasPrefix(file.Path, "s3") && !filepath.IsAbs(file.Path) {
 				t.Errorf("%q became %q", action.Add.Path, file.Path)

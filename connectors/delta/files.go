@@ -38,9 +38,9 @@ type fileKey struct {
 	offset       int32
 }
 
-// key decodes the path, since writers differ in what they escape.
-func (f *fileAction) key() fileKey {
-	path, err := url.PathUnescape(f.Path)
+// key resolves the path, since writers differ in how they spell one.
+func (f *fileAction) key(folder string) fileKey {
+	path, err := resolve(folder, f.Path)
 	if err != nil {
 		path = f.Path
 	}
@@ -48,10 +48,10 @@ func (f *fileAction) key() fileKey {
 }
 
 func (f *fileAction) dataFile(folder string, partitions map[string]string) (file parquet.DataFile, err error) {
-	file = parquet.DataFile{Size: f.Size, Constants: map[string]string{}}
+	file = parquet.DataFile{Size: f.Size, Partition: map[string]string{}}
 	for key, value := range f.PartitionValues {
 		if name, known := partitions[strings.ToLower(key)]; known {
-			file.Constants[name] = value
+			file.Partition[name] = value
 		}
 	}
 	if file.Path, err = resolve(folder, f.Path); err != nil || f.Vector.StorageType == "" {

@@ -32,6 +32,7 @@ type protocol struct {
 
 // state is the table after some actions.
 type state struct {
+	folder   string
 	protocol protocol
 	metadata metadata
 	files    map[fileKey]*fileAction
@@ -40,7 +41,7 @@ type state struct {
 }
 
 func replay(ctx context.Context, folder string, segment *segment) (*state, error) {
-	s := &state{files: map[fileKey]*fileAction{}}
+	s := &state{folder: folder, files: map[fileKey]*fileAction{}}
 	if err := s.applyFiles(ctx, segment.checkpoint, true); err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func (s *state) applyFiles(ctx context.Context, files []location.File, isCheckpo
 		// The actions of a commit have no order. A checkpoint's removals only serve vacuuming.
 		for i := range ofFile {
 			if removed := &ofFile[i].Remove; removed.Path != "" && !isCheckpoint {
-				delete(s.files, removed.key())
+				delete(s.files, removed.key(s.folder))
 			}
 		}
 		for _, action := range ofFile {
@@ -92,7 +93,7 @@ func (s *state) applyFiles(ctx context.Context, files []location.File, isCheckpo
 func (s *state) apply(a action) {
 	switch {
 	case a.Add.Path != "":
-		s.files[a.Add.key()] = new(a.Add)
+		s.files[a.Add.key(s.folder)] = new(a.Add)
 	case a.Metadata.Schema != "":
 		s.metadata = a.Metadata
 	case a.Protocol.MinReaderVersion != 0:

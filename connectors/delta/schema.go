@@ -21,7 +21,7 @@ type metadata struct {
 
 // columns returns the table's columns, and the name of each partition column by
 // the key, in lower case, that the log gives its values under.
-func (m *metadata) columns() (columns []parquet.TableColumn, partitions map[string]string, err error) {
+func (m *metadata) columns(p protocol) (columns []parquet.TableColumn, partitions map[string]string, err error) {
 	var schema struct {
 		Fields []struct {
 			Name     string `json:"name"`
@@ -34,7 +34,11 @@ func (m *metadata) columns() (columns []parquet.TableColumn, partitions map[stri
 	if err := json.Unmarshal([]byte(m.Schema), &schema); err != nil {
 		return nil, nil, fmt.Errorf("its schema is damaged: %w", err)
 	}
-	mode := strings.ToLower(cmp.Or(m.Configuration["delta.columnMapping.mode"], "none"))
+	// The setting counts only under a protocol that has the feature.
+	mode := "none"
+	if p.MinReaderVersion == 2 || slices.Contains(p.ReaderFeatures, "columnMapping") {
+		mode = strings.ToLower(cmp.Or(m.Configuration["delta.columnMapping.mode"], mode))
+	}
 	if !slices.Contains([]string{"none", "name", "id"}, mode) {
 		return nil, nil, fmt.Errorf("its column mapping mode %q is not supported", mode)
 	}

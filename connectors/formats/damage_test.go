@@ -4,13 +4,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
 
 // FuzzTableFiles overwrites some bytes of one of a table's files. Without a
-// checksum that may change a value, but it must not panic, or give an error that
-// names no place.
+// checksum that may change a value, but it must not panic, take much memory or give
+// an error that names no place.
 func FuzzTableFiles(f *testing.F) {
 	lake := unpack(f)
 	var paths []string
@@ -30,8 +31,13 @@ func FuzzTableFiles(f *testing.F) {
 		copy(content[int(at)%len(content):], bytes)
 		save(t, path, string(content))
 		table, _, _ := strings.Cut(strings.TrimPrefix(path, lake+"/"), "/")
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
 		if _, _, err := read(t, edges(filepath.Join(lake, table))); err != nil && !strings.Contains(err.Error(), "/") {
 			t.Errorf("%s: %v", path, err)
+		}
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 1<<28 {
+			t.Errorf("%s: the read took %d bytes", path, after.TotalAlloc-before.TotalAlloc)
 		}
 	})
 }

@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	pq "github.com/parquet-go/parquet-go"
@@ -47,6 +51,55 @@ func TestDeltaRefusals(t *testing.T) {
 		save(t, table+"/_delta_log/00000000000000000004.json", commit)
 		wantError(t, edges(table), phrase)
 	}
+}
+
+// savedTable writes a Delta table of one file, whose commits may name it as PATH.
+func savedTable[Row any](t *testing.T, row Row, configuration string, commits ...string) string {
+	var file bytes.Buffer
+	must(0, pq.Write(&file, []Row{row}))
+	table := t.TempDir()
+	path := save(t, table+"/a.parquet", file.String())
+	var fields []string
+	for _, field := range pq.SchemaOf(row).Fields() {
+		fields = append(fields, fmt.Sprintf(`{"name":%q}`, field.Name()))
+	}
+	first := fmt.Sprintf(`{"protocol":{"minReaderVersion":1}}
+{"metaData":{"format":{"provider":"parquet"},"schemaString":%q,"configuration":{%s}}}
+{"add":{"path":"PATH","size":%d}}`, `{"fields":[`+strings.Join(fields, ",")+`]}`, configuration, file.Len())
+	for version, commit := range append([]string{first}, commits...) {
+		save(t, fmt.Sprintf("%s/_delta_log/%020d.json", table, version), strings.ReplaceAll(commit, "PATH", path))
+	}
+	return table
+}
+
+type pair struct{ Src, Dst int }
+
+func TestDeltaRemovalThatSpellsThePathAnew(t *testing.T) {
+	wantRows(t, edges(savedTable(t, pair{1, 2}, "", `{"remove":{"path":"file://PATH"}}`)))
+}
+
+// deltalake stores the setting without the feature.
+func TestDeltaMappingThatTheProtocolLacks(t *testing.T) {
+	wantRows(t, edges(savedTable(t, pair{1, 2}, `"delta.columnMapping.mode":"id"`)), "1|2")
+}
+
+func TestUnusedColumnsOfATable(t *testing.T) {
+	request := edges(savedTable(t, struct {
+		Src, Dst int
+		Weight   []int
+		Accepted time.Time
+	}{Src: 1, Dst: 2}, ""))
+	request.WatchesWeights = true
+	if info := wantRows(t, request, "1|2"); info.UnusedTime() != "Accepted" {
+		t.Errorf("the unused time is %q", info.UnusedTime())
+	}
+}
+
+func TestDeltaCheckpointWithLegacyMaps(t *testing.T) {
+	table := unpack(t) + "/delta"
+	path := must(filepath.Glob(table + "/_delta_log/*.checkpoint.parquet"))[0]
+	save(t, path, strings.ReplaceAll(string(must(os.ReadFile(path))), "key_value", "map_entry"))
+	wantError(t, edges(table, "origin"), "add.partitionValues has a legacy layout")
 }
 
 // vectorOf frames positions as both Delta and Iceberg store them.

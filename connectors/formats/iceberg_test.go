@@ -66,14 +66,61 @@ func TestIcebergRefusals(t *testing.T) {
 	for _, test := range []struct{ old, replacement, phrase string }{
 		{`"format-version":2`, `"format-version":4`, "format version 4 is not supported"},
 		{`"manifest-list":`, `"key-id":"k","manifest-list":`, "encrypted"},
-		{`"total-data-files":"`, `"total-data-files":"9`, "fewer files than its summary"},
 		{`"snapshots":`, `]`, "damaged"},
 	} {
-		save(t, table+"/metadata/00008-a.metadata.json", strings.ReplaceAll(latest, test.old, test.replacement))
+		save(t, table+"/metadata/v8.metadata.json", strings.ReplaceAll(latest, test.old, test.replacement))
 		wantError(t, edges(table), test.phrase)
 	}
-	save(t, table+"/metadata/00008-b.metadata.json", latest)
+	save(t, table+"/metadata/v8.gz.metadata.json", latest)
 	wantError(t, edges(table), "only a catalog knows")
+}
+
+// edit replaces the last of a text in each file that matches.
+func edit(t *testing.T, pattern, old, replacement string) {
+	for _, path := range must(filepath.Glob(pattern)) {
+		content := string(must(os.ReadFile(path)))
+		if at := strings.LastIndex(content, old); at >= 0 {
+			save(t, path, content[:at]+replacement+content[at+len(old):])
+		}
+	}
+}
+
+// DuckDB writes the format in lower case, and counts delete files among the data files.
+func TestIcebergAsDuckDBWritesIt(t *testing.T) {
+	table := unpack(t) + "/iceberg"
+	edit(t, table+"/metadata/*.avro", "\x0ePARQUET", "\x0eparquet")
+	edit(t, metadataFile(table, 7), `"total-data-files":"`, `"total-data-files":"9`)
+	wantRows(t, edges(table, "origin"), firstEdges(300)...)
+}
+
+func TestIcebergFolderWhoseNumbersStartAgain(t *testing.T) {
+	for _, name := range []string{"v0", "v5", "0f0e"} {
+		table := unpack(t) + "/iceberg"
+		first := string(must(os.ReadFile(metadataFile(table, 0))))
+		remove(t, metadataFile(table, 0))
+		path := save(t, table+"/metadata/"+name+".metadata.json", first)
+		wantRows(t, edges(table, "origin"), firstEdges(300)...)
+		edit(t, path, `"last-updated-ms":`, `"last-updated-ms":1`)
+		wantError(t, edges(table), name+".metadata.json is newer than 00007")
+	}
+}
+
+func TestIcebergSnapshotKeepsAColumnThatWasReplacedSince(t *testing.T) {
+	table := unpack(t) + "/iceberg"
+	pinned := edges(metadataFile(table, 1), "origin")
+	pinned.Fields[schemas.Source].Column = "1"
+	pinned.Version, pinned.From = wantRows(t, pinned, firstEdges(100)...).Report.Version, table
+	edit(t, metadataFile(table, 7), `"id":4,"name":"origin"`, `"id":5,"name":"origin"`)
+	wantRows(t, pinned, firstEdges(100)...)
+}
+
+func TestIcebergManifestListThatIsCut(t *testing.T) {
+	table := unpack(t) + "/iceberg"
+	for _, path := range must(filepath.Glob(table + "/metadata/snap-*.avro")) {
+		list := must(os.ReadFile(path))
+		save(t, path, string(list[:len(list)-20]))
+	}
+	wantError(t, edges(table), ".avro: ")
 }
 
 // PyIceberg cannot write format version 3, so iceberg-go writes these manifests.
@@ -105,13 +152,14 @@ func TestIcebergVectorsAndDefaults(t *testing.T) {
 		"snapshots":[{"snapshot-id":1,"manifest-list":%q}],
 		"partition-specs":[{"spec-id":0,"fields":[{"field-id":1000,"source-id":9,"transform":"identity"}]}],
 		"schemas":[{"fields":[{"id":1,"name":"src"},{"id":2,"name":"dst"},{"id":3,"name":"ts"},{"id":4,"name":"origin","initial-default":"none"},
-			{"id":9,"name":"day","type":"date"},{"id":10,"name":"big","initial-default":9007199254740993}]}]}`,
+			{"id":9,"name":"day","type":"date"},{"id":10,"name":"big","initial-default":9007199254740993},
+			{"id":11,"name":"tier","type":"double","initial-default":1.0}]}]}`,
 		table, save(t, table+"/metadata/list.avro", list.String())))
 	want := slices.Clone(firstEdges(98)[1:])
 	for i := range want {
-		want[i] += "|2024-03-01|9007199254740993"
+		want[i] += "|2024-03-01|9007199254740993|1"
 	}
-	wantRows(t, edges(table, "origin", "day", "big"), want...)
+	wantRows(t, edges(table, "origin", "day", "big", "tier"), want...)
 }
 
 func TestIcebergCatalog(t *testing.T) {

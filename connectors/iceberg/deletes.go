@@ -25,7 +25,7 @@ func applyDeletes(ctx context.Context, data, deletes []entry) ([]parquet.DataFil
 		switch target := byURI[deleting.target]; {
 		case deleting.content == iceberg.EntryContentEqDeletes:
 			if slices.ContainsFunc(data, func(e entry) bool { return e.sequence < deleting.sequence }) {
-				return nil, fmt.Errorf("equality deletes, as in %s, are not supported; compact the table first, as Spark's rewrite_data_files does", deleting.Path)
+				return nil, fmt.Errorf("equality deletes, as in %s, are not supported; rewrite all the data files first, as Spark's rewrite_data_files does with rewrite-all", deleting.Path)
 			}
 		case deleting.Vector == nil:
 			positionFiles = append(positionFiles, deleting)

@@ -2,14 +2,18 @@ package iceberg
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
@@ -22,77 +26,98 @@ const MetadataFolder = "metadata"
 // maxMetadata is far past the metadata of a table with a million snapshots.
 const maxMetadata = 1 << 30
 
-var metadataName = regexp.MustCompile(`^(?:v(\d+)|(\d+)-[0-9a-f-]+)(\.gz)?\.metadata\.json(\.gz)?$`)
+// numberedName starts with v7, or with 00007 and a UUID.
+var numberedName = regexp.MustCompile(`^(?:v(\d+)|(\d+)-[0-9a-f-]{36})[.-]`)
+
+// IsMetadataFile reports whether a path is named as a table's metadata is.
+func IsMetadataFile(path string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(path, ".gz"), ".metadata.json")
+}
 
 // IsTable reports whether a folder that has a [MetadataFolder] is a table.
 func IsTable(ctx context.Context, folder string) (bool, error) {
-	versions, _, err := listVersions(ctx, folder)
+	versions, err := listVersions(ctx, folder)
 	return len(versions) > 0, err
 }
 
-func listVersions(ctx context.Context, folder string) (versions map[int][]location.File, latest int, err error) {
+// listVersions groups a folder's metadata files by the number in their names, lowest
+// first. Those without one come before all.
+func listVersions(ctx context.Context, folder string) (versions [][]location.File, err error) {
 	files, err := location.Children(ctx, location.Join(folder, MetadataFolder))
-	versions = map[int][]location.File{}
+	byNumber := map[int][]location.File{}
 	for _, file := range files {
-		if match := metadataName.FindStringSubmatch(path.Base(file.Path)); match != nil {
-			version, _ := strconv.Atoi(match[1] + match[2])
-			versions[version], latest = append(versions[version], file), max(latest, version)
+		number := -1
+		if match := numberedName.FindStringSubmatch(path.Base(file.Path)); match != nil {
+			number, _ = strconv.Atoi(match[1] + match[2])
+		}
+		if IsMetadataFile(file.Path) {
+			byNumber[number] = append(byNumber[number], file)
 		}
 	}
-	return versions, latest, err
+	for _, number := range slices.Sorted(maps.Keys(byNumber)) {
+		versions = append(versions, byNumber[number])
+	}
+	return versions, err
 }
 
-// findMetadata returns the metadata file that is named, or a folder's latest.
-func findMetadata(ctx context.Context, from string) (location.File, error) {
-	if IsMetadataFile(from) {
-		return location.Stat(ctx, from)
+// readLatest reads a folder's metadata file with the highest number, unless that may
+// not be the last one written.
+func readLatest(ctx context.Context, folder string) (*metadata, error) {
+	versions, err := listVersions(ctx, folder)
+	if len(versions) == 0 || err != nil {
+		return nil, cmp.Or(err, errors.New("it has no metadata file"))
 	}
-	versions, latest, err := listVersions(ctx, from)
-	if err != nil {
-		return location.File{}, err
+	const advice = ", so only a catalog knows the table's state; name the catalog, or the current metadata file"
+	latest := versions[len(versions)-1]
+	if len(latest) > 1 {
+		return nil, fmt.Errorf("the names of %s and %s do not say which is current"+advice, latest[0].Path, path.Base(latest[1].Path))
 	}
-	// Rivals come of a commit that failed or, at the start, of a table that was dropped and made again.
-	for _, version := range []int{latest, 0} {
-		if rivals := versions[version]; len(rivals) > 1 {
-			return location.File{}, fmt.Errorf("%s and %s have one number, so only a catalog knows the table's state; name the catalog, or the current metadata file",
-				rivals[0].Path, path.Base(rivals[1].Path))
-		}
-	}
-	if len(versions) == 0 {
-		return location.File{}, errors.New("it has no metadata file")
-	}
-	return versions[latest][0], nil
-}
-
-func readMetadata(ctx context.Context, from string) (*metadata, error) {
-	file, err := findMetadata(ctx, from)
+	m, err := readMetadata(ctx, latest[0])
 	if err != nil {
 		return nil, err
 	}
-	var m *metadata
-	data, err := file.Bytes(ctx, 0, min(file.Size, maxMetadata))
-	if err == nil {
-		m, err = parseMetadata(data)
+	// The numbers start again where a table is dropped and made anew, or moves to another
+	// catalog. A file of the new series then has the lowest number, or shares one.
+	var shared []location.File
+	for _, files := range versions {
+		if len(files) > 1 {
+			shared = files
+		}
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	for _, file := range slices.Concat(versions[0], shared) {
+		// Old files are cleaned away at any time, so one that cannot be read is no fault.
+		if other, err := readMetadata(ctx, file); err == nil && other.Updated > m.Updated {
+			return nil, fmt.Errorf("%s is newer than %s, whose number is higher"+advice, file.Path, path.Base(latest[0].Path))
+		}
 	}
-	if !IsMetadataFile(from) {
-		m.folder = from
-	} else if parent := location.Parent(from); path.Base(parent) == MetadataFolder {
-		m.folder = location.Parent(parent)
-	}
+	m.folder = folder
 	return m, nil
 }
 
-func parseMetadata(data []byte) (*metadata, error) {
-	var text io.Reader = bytes.NewReader(data)
-	if plain, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
-		text = io.LimitReader(plain, maxMetadata)
+// readNamed reads a metadata file that is named outright.
+func readNamed(ctx context.Context, name string) (*metadata, error) {
+	file, err := location.Stat(ctx, name)
+	if err != nil {
+		return nil, err
 	}
-	var m metadata
-	if err := json.NewDecoder(text).Decode(&m); err != nil {
-		return nil, fmt.Errorf("the file is damaged: %w", err)
+	m, err := readMetadata(ctx, file)
+	if parent := location.Parent(name); err == nil && path.Base(parent) == MetadataFolder {
+		m.folder = location.Parent(parent)
 	}
-	return &m, nil
+	return m, err
+}
+
+func readMetadata(ctx context.Context, file location.File) (m *metadata, err error) {
+	data, err := file.Bytes(ctx, 0, min(file.Size, maxMetadata))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	}
+	if plain, notGzip := gzip.NewReader(bytes.NewReader(data)); notGzip == nil {
+		data, err = io.ReadAll(io.LimitReader(plain, maxMetadata))
+	}
+	m = &metadata{}
+	if err := cmp.Or(err, json.Unmarshal(data, m)); err != nil {
+		return nil, fmt.Errorf("%s: the file is damaged: %w", file.Path, err)
+	}
+	return m, nil
 }

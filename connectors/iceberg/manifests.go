@@ -2,13 +2,10 @@ package iceberg
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
-	"time"
+	"strings"
 
 	"github.com/apache/iceberg-go"
 	"golang.org/x/sync/errgroup"
@@ -59,10 +56,6 @@ func (m *metadata) dataFiles(ctx context.Context, snapshot *snapshot, schema *sc
 			deletes = append(deletes, e)
 		}
 	}
-	// Avro does not notice a file that is cut between two blocks.
-	if total := snapshot.Summary; total.DataFiles != nil && *total.DataFiles > len(data) || total.DeleteFiles != nil && *total.DeleteFiles > len(deletes) {
-		return nil, fmt.Errorf("the manifests of snapshot %d list fewer files than its summary counts", snapshot.ID)
-	}
 	return applyDeletes(ctx, data, deletes)
 }
 
@@ -92,6 +85,7 @@ func decodeFile[T any](ctx context.Context, m *metadata, uri string, decode func
 }
 
 func (m *metadata) readManifest(manifest iceberg.ManifestFile, data *bytes.Reader, schema *schema) (entries []entry, err error) {
+	// Avro does not notice a file that is cut between two blocks.
 	if data.Size() < manifest.Length() {
 		return nil, fmt.Errorf("the file has %d bytes, but the table lists it with %d", data.Size(), manifest.Length())
 	}
@@ -108,9 +102,11 @@ func (m *metadata) readManifest(manifest iceberg.ManifestFile, data *bytes.Reade
 		switch target, offset, size := file.ReferencedDataFile(), file.ContentOffset(), file.ContentSizeInBytes(); {
 		case len(file.KeyMetadata()) > 0:
 			return nil, errEncrypted
+		case e.sequence < 0:
+			return nil, fmt.Errorf("%s has no sequence number, so it is unknown which deletes apply", e.uri)
 		case e.content == iceberg.EntryContentEqDeletes:
-		case file.FileFormat() == iceberg.ParquetFile:
-			e.Size, e.Constants = file.FileSizeBytes(), m.constants(schema, manifest.PartitionSpecID(), file)
+		case strings.EqualFold(string(file.FileFormat()), "parquet"):
+			e.Size, e.Partition = file.FileSizeBytes(), m.partition(schema, manifest.PartitionSpecID(), file)
 		case e.content == iceberg.EntryContentPosDeletes && target != nil && offset != nil && size != nil:
 			const lengthAndChecksum = 8
 			e.target, e.Vector = *target, &parquet.DeletionVector{Path: e.Path, Offset: *offset, Size: *size - lengthAndChecksum, Count: file.Count()}
@@ -120,50 +116,4 @@ func (m *metadata) readManifest(manifest iceberg.ManifestFile, data *bytes.Reade
 		entries = append(entries, e)
 	}
 	return entries, nil
-}
-
-// constants gives a column that a file lacks its partition value, if the table is
-// partitioned by that very column, and otherwise its initial default.
-func (m *metadata) constants(schema *schema, specID int32, file iceberg.DataFile) map[string]string {
-	// Format version 1 may leave the ids of partition fields out.
-	const firstPartitionID = 1000
-	constants := map[string]string{}
-	for _, field := range schema.Fields {
-		if text := ""; json.Unmarshal(field.InitialDefault, &text) == nil {
-			constants[field.Name] = text
-		} else if field.InitialDefault != nil {
-			constants[field.Name] = string(field.InitialDefault)
-		}
-		for _, spec := range m.Specs {
-			for i, partition := range spec.Fields {
-				if spec.ID == specID && partition.SourceID == field.ID && partition.Transform == "identity" {
-					constants[field.Name] = partitionText(file, cmp.Or(partition.ID, firstPartitionID+i), bytes.HasPrefix(field.Type, []byte(`"timestamptz`)))
-				}
-			}
-		}
-	}
-	return constants
-}
-
-func partitionText(file iceberg.DataFile, id int, hasZone bool) string {
-	layout := "2006-01-02T15:04:05.999999999"
-	if hasZone {
-		layout += "Z"
-	}
-	switch value := file.Partition()[id].(type) {
-	case nil:
-		return ""
-	case iceberg.Date:
-		return value.ToTime().Format(time.DateOnly)
-	case iceberg.Timestamp:
-		return value.ToTime().Format(layout)
-	case iceberg.TimestampNano:
-		return value.ToTime().Format(layout)
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	case []byte:
-		return string(value)
-	default:
-		return fmt.Sprint(value)
-	}
 }

@@ -26,20 +26,25 @@ func (s *source) chooseColumns() ([]string, error) {
 	}
 	report.Unused = append(report.Unused, indexes...)
 	s.info.Layout, s.info.Report = layout, report
+	return names, nil
+}
+
+// noteUnused lists the columns of dates, and gives up a likely weight that cannot be
+// read: a column that nobody asked for must not fail the run.
+func (s *source) noteUnused(names []string) {
+	weight := &s.info.Layout[schemas.UnusedWeight]
 	for _, part := range s.parts {
 		for _, field := range part.fields {
 			if (field.kind == date || field.kind == timestamp) && !slices.Contains(s.info.Dates, field.name) {
 				s.info.Dates = append(s.info.Dates, field.name)
 			}
 		}
-		// A column that nobody asked for must not fail the read.
-		if weight := layout[schemas.UnusedWeight]; weight != connectors.Absent && part.rows > 0 {
-			if found := part.named(names[weight]); len(found) != 1 || found[0].suits(schemas.Labels) != nil {
-				layout[schemas.UnusedWeight] = connectors.Absent
+		if *weight != connectors.Absent && part.rows > 0 {
+			if found := part.named(names[*weight]); len(found) != 1 || found[0].suits(schemas.Labels) != nil {
+				*weight = connectors.Absent
 			}
 		}
 	}
-	return names, nil
 }
 
 func isByPosition(use schemas.ColumnUse) bool {

@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	pq "github.com/parquet-go/parquet-go"
 
@@ -26,6 +29,9 @@ func EachRecord[T any](ctx context.Context, file location.File, visit func(*T) e
 	if err != nil {
 		return asDamage(err)
 	}
+	if err := checkMaps(pq.SchemaOf(new(T)), opened.Schema()); err != nil {
+		return err
+	}
 	reader := pq.NewGenericReader[T](opened)
 	defer reader.Close() //nolint:errcheck // only read
 	records := make([]T, 256)
@@ -39,6 +45,19 @@ func EachRecord[T any](ctx context.Context, file location.File, visit func(*T) e
 			if err := visit(&records[i]); err != nil {
 				return err
 			}
+		}
+	}
+	return nil
+}
+
+// checkMaps refuses a map whose parts have other names than the standard ones, as
+// in Spark's legacy format. parquet-go would give it as empty.
+func checkMaps(wanted, stored *pq.Schema) error {
+	for _, path := range wanted.Columns() {
+		at := slices.Index(path, "key_value")
+		isInMap := func(column []string) bool { return at > 0 && len(column) > at && slices.Equal(column[:at], path[:at]) }
+		if _, found := stored.Lookup(path...); !found && slices.ContainsFunc(stored.Columns(), isInMap) {
+			return fmt.Errorf("its map %s has a legacy layout, which is not supported; write a new checkpoint", strings.Join(path[:at], "."))
 		}
 	}
 	return nil

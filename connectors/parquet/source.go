@@ -95,6 +95,7 @@ func readParts(ctx context.Context, count int, read func(context.Context, int) (
 // finish finds the chosen columns by name in every part, since parts may differ
 // in order and type, and counts the rows.
 func (s *source) finish(format string, names []string) (connectors.Source, error) {
+	s.noteUnused(names)
 	for _, part := range s.parts {
 		part.chosen = make([]*field, len(s.info.Layout))
 		for _, role := range s.request.Decoded(s.info.Layout) {

@@ -34,6 +34,8 @@ type TableColumn struct {
 	ID int
 	// StoredNames find it otherwise, in any letter case.
 	StoredNames []string
+	// Default is its text in files that lack it. Empty text is null.
+	Default string
 }
 
 // DataFile is a file of a [Table].
@@ -41,9 +43,8 @@ type DataFile struct {
 	Path string
 	// Size is what the table says it is.
 	Size int64
-	// Constants give, by name, the text of columns that the file does not store,
-	// such as partition values. Any other column that it lacks is null.
-	Constants map[string]string
+	// Partition gives, by name, the text of the columns that the table is partitioned by.
+	Partition map[string]string
 	// Deleted holds the positions, from 0, of rows that no longer count; it may be nil.
 	Deleted *roaring64.Bitmap
 	// Vector, if there is one, takes the place of Deleted.
@@ -108,13 +109,17 @@ func (t *Table) readPart(ctx context.Context, file location.File, listed *DataFi
 	isNumbered := slices.ContainsFunc(stored, func(f field) bool { return f.id != 0 })
 	p.fields = nil
 	for _, column := range t.Columns {
+		value, isPartition := listed.Partition[column.Name]
+		if !isPartition {
+			value = column.Default
+		}
 		at := slices.IndexFunc(stored, func(f field) bool {
 			if isNumbered && column.ID != 0 {
 				return f.id == column.ID
 			}
-			return slices.ContainsFunc(column.StoredNames, func(name string) bool { return strings.EqualFold(name, f.name) })
+			return !isPartition && slices.ContainsFunc(column.StoredNames, func(name string) bool { return strings.EqualFold(name, f.name) })
 		})
-		field := constantField(column.Name, listed.Constants[column.Name])
+		field := constantField(column.Name, value)
 		if at >= 0 {
 			field, found = stored[at], true
 			field.name = column.Name

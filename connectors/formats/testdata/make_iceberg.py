@@ -1,6 +1,7 @@
 """Writes these tables with PyIceberg 0.11.1, in the folder lake, as if it were s3://lake.
 
-iceberg    all edges, after a renaming, a rewrite and position deletes; its first snapshot has edges 0 to 99
+iceberg    all edges, after a renaming, a rewrite and position deletes; its first snapshot has edges 0 to 99.
+           Its manifests are not compressed, so that tests can edit them
 imported   format version 1, with edges 0 to 99 in a file that has no field ids, and a column added since
 upserted   edges 0 to 99, and an equality delete
 """
@@ -40,7 +41,7 @@ def commit_deletes(table, deletes, content, **fields):
     class AddDeletes(_FastAppendFiles):
         def _manifests(self):
             output = table.io.new_output(f"{table.location()}/metadata/{uuid.uuid4()}-m0.avro")
-            with DeleteManifest(table.spec(), table.schema(), output, self.snapshot_id, "deflate") as writer:
+            with DeleteManifest(table.spec(), table.schema(), output, self.snapshot_id, "null") as writer:
                 for partition, rows in deletes:
                     uri = f"{table.location()}/data/{uuid.uuid4()}-deletes.parquet"
                     pq.write_table(rows, local(uri), compression="zstd")
@@ -66,7 +67,7 @@ def create(name, rows, **properties):
 
 
 first = edges(range(100), source="who")
-table = create("iceberg", first)
+table = create("iceberg", first, **{"write.avro.compression-codec": "null"})
 table.append(first)
 table.update_schema().rename_column("who", "src").commit()
 table.update_spec().add_identity("origin").commit()

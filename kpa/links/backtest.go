@@ -61,7 +61,7 @@ func (h *History) backtest(trained, heldOut []*choice, top []bool, ridge float64
 		bulk.Split(len(heldOut), runtime.GOMAXPROCS(0), func(_, from, to int) {
 			var scores []float64
 			for i, c := range heldOut[from:to] {
-				scores = append(scores[:0], make([]float64, len(c.candidates))...)
+				scores = append(scores[:0], make([]float64, len(c.ranked))...)
 				ranker.score(c, scores)
 				outcomes[from+i].reciprocalRank, outcomes[from+i].hit = placeOfTarget(scores, c.standsFor)
 				outcomes[from+i].places, outcomes[from+i].topPlaces = fillPlaces(c, scores, top)
@@ -80,21 +80,21 @@ func (h *History) backtest(trained, heldOut []*choice, top []bool, ridge float64
 type outcome struct{ reciprocalRank, hit, places, topPlaces float64 }
 
 func (h *History) rankers(fit *logit, tables Scorer) []ranker {
-	each := func(score func(source uint32, node *candidate) float64) func(*choice, []float64) {
+	each := func(score func(source uint32, node *rankedNode) float64) func(*choice, []float64) {
 		return func(c *choice, scores []float64) {
-			for i := range c.candidates {
-				scores[i] = score(c.source, &c.candidates[i])
+			for i := range c.ranked {
+				scores[i] = score(c.source, &c.ranked[i])
 			}
 		}
 	}
-	rankers := []ranker{{ByPopularity, each(func(_ uint32, node *candidate) float64 { return float64(node.popularity) })}}
+	rankers := []ranker{{ByPopularity, each(func(_ uint32, node *rankedNode) float64 { return float64(node.popularity) })}}
 	if tables != nil {
-		rankers = append(rankers, ranker{ByTables, each(func(source uint32, node *candidate) float64 {
+		rankers = append(rankers, ranker{ByTables, each(func(source uint32, node *rankedNode) float64 {
 			return tables(h.numbers[source], h.numbers[node.rank], int64(node.popularity))
 		})})
 	}
 	return append(rankers,
-		ranker{ByAdamicAdar, each(func(_ uint32, node *candidate) float64 { return float64(node.adamicAdar) })},
+		ranker{ByAdamicAdar, each(func(_ uint32, node *rankedNode) float64 { return float64(node.adamicAdar) })},
 		ranker{ByModel, func(c *choice, scores []float64) {
 			for j, term := range fit.terms {
 				for i, feature := range c.column(term) {
@@ -141,7 +141,7 @@ func fillPlaces(c *choice, scores []float64, top []bool) (places, toTop float64)
 			// The target is in the sample for certain.
 			nodes = 1
 		}
-		if best[at].nodes += nodes; top[c.candidates[i].rank] {
+		if best[at].nodes += nodes; top[c.ranked[i].rank] {
 			best[at].topNodes += nodes
 		}
 	}

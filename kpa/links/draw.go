@@ -1,30 +1,28 @@
 package links
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/kindred/kindred/internal/bulk"
 )
 
-// choice is a link, with a sample of the candidates that its source passed over.
+// draw is a sample of the candidates that a choice's source passed over.
 //
-// A shortlist of likely ones is always in the sample. Others are drawn a Poisson
-// number of times, so each is in it independently, with a probability that is known.
-type choice struct {
-	event
-	// heldOut says that the backtest ranks it; otherwise it is fitted.
-	heldOut bool
-	// circle holds the ranks in the source's circle, and circleLinks their counts of links.
-	circle, circleLinks []uint32
+// A shortlist of likely ones is always in it. Others are drawn a Poisson number
+// of times, so each is in it independently, with a probability that is known.
+type draw struct {
+	*choice
 	// How often a node is expected to be drawn: by the uniform route, for each link
 	// that it has received, and by the walks through one member of the circle, all nodes together.
 	uniformRate, linkRate, walkRate float64
-	// candidates begins with the target.
-	candidates []candidate
-	alternatives
+	// Where its circle and its candidates lie in the batch. The first candidate is the target.
+	circle, candidates extent
 }
+
+type extent struct{ from, to uint32 }
 
 // candidate is a node as it stood at the time of a choice.
 type candidate struct {
@@ -38,82 +36,98 @@ type candidate struct {
 // drawsPerShortlisted sets the length of each part of the shortlist.
 const drawsPerShortlisted = 16
 
-// drawFor samples a choice's candidates. The replay must stand just before the choice.
-func (r *replay) drawFor(c *choice, draws int, popular []uint32) {
-	near := circle(r.list(c.source, r.nodes[c.source].links))
-	c.circle = make([]uint32, len(near))
-	for i, entry := range near {
-		c.circle[i] = entry.rank()
-	}
-	if r.directed {
-		slices.Sort(c.circle)
-		c.circle = slices.Compact(c.circle)
-	}
-	c.circleLinks = make([]uint32, len(c.circle))
-	for i, rank := range c.circle {
-		c.circleLinks[i] = r.nodes[rank].links
-	}
-	if r.nodesSeen <= draws {
-		c.candidates = append(make([]candidate, 0, 1+r.nodesSeen), candidate{rank: c.target, shortlisted: true})
-		for rank := range uint32(r.nodesSeen) {
-			c.candidates = append(c.candidates, candidate{rank: rank, shortlisted: true})
+// drawFor adds a choice to the batch. The replay must stand just before the choice.
+func (b *batch) drawFor(c *choice, draws int, popular []uint32) {
+	near := circle(b.list(c.source, b.nodes[c.source].links))
+	d := draw{choice: c, circle: b.addCircle(near)}
+	ranks, shortlisted := append(b.ranks[:0], c.target), 0
+	if b.nodesSeen <= draws {
+		for rank := range uint32(b.nodesSeen) {
+			ranks = append(ranks, rank)
 		}
+		shortlisted = len(ranks)
 	} else {
-		r.drawAtRandom(c, draws, r.shortlist(draws/drawsPerShortlisted, near, popular))
+		ranks = append(b.shortlist(ranks, draws/drawsPerShortlisted, near), popular...)
+		shortlisted = len(ranks)
+		ranks = b.drawAtRandom(ranks, &d, draws)
 	}
-	for i := range c.candidates {
-		drawn := &c.candidates[i]
-		node := &r.nodes[drawn.rank]
-		drawn.links, drawn.popularity = node.links, node.popularity
-		drawn.age, drawn.recency = float32(1+r.now-node.arrival), float32(1+r.now-node.latest)
-	}
+	d.candidates = b.addCandidates(ranks, shortlisted)
+	b.draws, b.ranks = append(b.draws, d), ranks
 }
 
-// drawAtRandom goes by three routes: uniformly, by popularity, and by two steps from the source.
-func (r *replay) drawAtRandom(c *choice, draws int, shortlist []uint32) {
-	perRoute, receivingEnds := float64(draws)/3, 2-int(r.startingPopularity())
-	c.uniformRate, c.linkRate = perRoute/float64(r.nodesSeen), perRoute/float64(receivingEnds*r.linksSeen)
-	source := rand.NewPCG(c.hash(), uint64(c.clock))
+// addCircle leaves out the second link of a pair that has one each way.
+func (b *batch) addCircle(near []neighbour) extent {
+	from := len(b.members)
+	b.pass++
+	for _, entry := range near {
+		if node := &b.nodes[entry.rank()]; !b.directed || node.lastPass != b.pass {
+			node.lastPass, b.members, b.memberLinks = b.pass, append(b.members, entry.rank()), append(b.memberLinks, node.links)
+		}
+	}
+	return extent{uint32(from), uint32(len(b.members))}
+}
+
+// addCandidates takes each of the ranks once. The first so many are the target and the shortlist.
+func (b *batch) addCandidates(ranks []uint32, shortlisted int) extent {
+	b.pass++
+	from, count, pass, now := len(b.candidates), 0, b.pass, b.now
+	b.candidates = slices.Grow(b.candidates, len(ranks))
+	added := b.candidates[from:][:len(ranks)]
+	for i, rank := range ranks {
+		node, c := &b.nodes[rank], &added[count]
+		c.rank, c.links, c.popularity, c.shortlisted = rank, node.links, node.popularity, i < shortlisted
+		c.age, c.recency = float32(1+now-node.arrival), float32(1+now-node.latest)
+		count += int(bulk.OneIf(node.lastPass != pass))
+		node.lastPass = pass
+	}
+	added[0].shortlisted = slices.Contains(ranks[1:shortlisted], ranks[0])
+	b.candidates = b.candidates[:from+count]
+	return extent{uint32(from), uint32(from + count)}
+}
+
+// drawAtRandom appends ranks by three routes: uniformly, by popularity, and by two steps from the source.
+func (b *batch) drawAtRandom(ranks []uint32, d *draw, draws int) []uint32 {
+	members, memberLinks := b.circleOf(d)
+	perRoute, receivingEnds := float64(draws)/3, 2-int(b.startingPopularity())
+	d.uniformRate, d.linkRate = perRoute/float64(b.nodesSeen), perRoute/float64(receivingEnds*b.linksSeen)
+	source := rand.NewPCG(d.hash(), uint64(d.clock))
 	random, poisson := rand.New(source), distuv.Poisson{Lambda: perRoute, Src: source}
 	uniform, byPopularity, walks := int(poisson.Rand()), int(poisson.Rand()), 0
-	if len(c.circle) > 0 {
-		walks, c.walkRate = int(poisson.Rand()), perRoute/float64(len(c.circle))
-	}
-
-	drawn := make([]candidate, 0, 1+len(shortlist)+uniform+byPopularity+walks)
-	drawn = append(drawn, candidate{rank: c.target, shortlisted: slices.Contains(shortlist, c.target)})
-	for _, rank := range shortlist {
-		drawn = append(drawn, candidate{rank: rank, shortlisted: true})
+	if len(members) > 0 {
+		walks, d.walkRate = int(poisson.Rand()), perRoute/float64(len(members))
 	}
 	for range uniform {
-		drawn = append(drawn, candidate{rank: uint32(random.IntN(r.nodesSeen))})
+		ranks = append(ranks, uint32(random.IntN(b.nodesSeen)))
 	}
 	for range byPopularity {
-		link := &r.links[random.IntN(r.linksSeen)]
-		drawn = append(drawn, candidate{rank: [2]uint32{link.target, link.source}[random.IntN(receivingEnds)]})
+		link := &b.links[random.IntN(b.linksSeen)]
+		ranks = append(ranks, [2]uint32{link.target, link.source}[random.IntN(receivingEnds)])
 	}
 	for range walks {
-		member := random.IntN(len(c.circle))
-		onward := r.list(c.circle[member], c.circleLinks[member])
-		drawn = append(drawn, candidate{rank: onward[random.IntN(len(onward))].rank()})
+		member := random.IntN(len(members))
+		onward := b.list(members[member], memberLinks[member])
+		ranks = append(ranks, onward[random.IntN(len(onward))].rank())
 	}
-	c.candidates = drawn
+	return ranks
 }
 
 // standsFor is 1 over the probability that a candidate is in the sample.
-func (h *History) standsFor(c *choice, node *candidate) float64 {
+func (h *History) standsFor(d *draw, node *candidate) float64 {
 	if node.shortlisted {
 		return 1
 	}
-	received := float64(node.popularity - h.startingPopularity())
-	return -1 / math.Expm1(-(c.uniformRate + c.linkRate*received + c.walkRate*float64(node.walkShare)))
+	rate := d.uniformRate + d.linkRate*float64(node.popularity-h.startingPopularity()) + d.walkRate*float64(node.walkShare)
+	if rate > largestExponent {
+		return 1
+	}
+	return 1 / (1 - exp(-rate))
 }
 
-// shortlist names the candidates that are often chosen but seldom drawn: up to so
-// many of the source's latest followers, the ends of as many of the latest rows, and the popular.
-func (r *replay) shortlist(length int, near []neighbour, popular []uint32) []uint32 {
-	ranks := make([]uint32, 0, 3*length+len(popular))
-	for i := len(near) - 1; i >= 0 && len(ranks) < length && r.directed; i-- {
+// shortlist appends the candidates that are often chosen but seldom drawn: up to so
+// many of the source's latest followers, and the ends of as many of the latest rows.
+func (r *replay) shortlist(ranks []uint32, length int, near []neighbour) []uint32 {
+	from := len(ranks)
+	for i := len(near) - 1; i >= 0 && len(ranks) < from+length && r.directed; i-- {
 		if near[i]&inbound != 0 {
 			ranks = append(ranks, near[i].rank())
 		}
@@ -127,11 +141,12 @@ func (r *replay) shortlist(length int, near []neighbour, popular []uint32) []uin
 		}
 	}
 	for _, rows := range latest {
+		from = len(ranks)
 		for _, row := range recent.of(rows) {
 			ranks = append(ranks, row.source, row.target)
 		}
 	}
-	ranks = append(ranks, popular...)
-	slices.Sort(ranks)
-	return slices.Compact(ranks)
+	// Unlike tied links, tied repeats are still in the order of the input.
+	slices.Sort(ranks[from:])
+	return ranks
 }

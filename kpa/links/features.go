@@ -1,7 +1,6 @@
 package links
 
 import (
-	"math"
 	"slices"
 
 	"github.com/kindred/kindred/internal/bulk"
@@ -42,32 +41,36 @@ func (a *alternatives) column(term int) []float32 {
 }
 
 // tabulate defines the features.
-func (h *History) tabulate(c *choice, terms int) {
-	candidates := slices.DeleteFunc(c.candidates, func(node candidate) bool { return !node.eligible })
-	c.alternatives = alternatives{make([]float32, terms*len(candidates)), make([]float32, len(candidates))}
-	popularity, mutuals, recency, age := c.column(0), c.column(1), c.column(2), c.column(3)
-	numbers := make([]uint32, len(candidates))
-	for i := range candidates {
-		numbers[i] = h.numbers[candidates[i].rank]
-	}
+func (b *batch) tabulate(d *draw, terms int) {
+	candidates := slices.DeleteFunc(b.candidates[d.candidates.from:d.candidates.to], func(node candidate) bool { return !node.eligible })
+	cells := make([]float32, (1+terms)*len(candidates))
+	d.alternatives = alternatives{standsFor: cells[:len(candidates)], features: cells[len(candidates):]}
+	popularity, mutuals, recency, age := d.column(0), d.column(1), d.column(2), d.column(3)
 	for i := range candidates {
 		node := &candidates[i]
-		c.standsFor[i] = float32(h.standsFor(c, node))
-		popularity[i], mutuals[i] = float32(logOf(int64(node.popularity))), float32(logOf(1+int64(node.mutuals)))
+		d.standsFor[i] = float32(b.standsFor(d, node))
+		popularity[i], mutuals[i] = float32(logOf(int64(node.popularity))), float32(smallLogs[1+int(node.mutuals)])
 		recency[i], age[i] = float32(logOf(int64(node.recency))), float32(logOf(int64(node.age)))
 		if node.follower {
-			c.column(4)[i] = 1
+			d.column(4)[i] = 1
 		}
 	}
-	for g, grouping := range h.groupings {
-		if own := grouping.Labels[h.numbers[c.source]]; own != NoLabel {
-			same := c.column(terms - len(h.groupings) + g)
-			for i, number := range numbers {
-				same[i] = float32(bulk.OneIf(grouping.Labels[number] == own))
+	for g, grouping := range b.groupings {
+		if own := grouping.Labels[b.numbers[d.source]]; own != NoLabel {
+			same := d.column(terms - len(b.groupings) + g)
+			for i := range candidates {
+				same[i] = float32(bulk.OneIf(grouping.Labels[b.numbers[candidates[i].rank]] == own))
 			}
 		}
 	}
-	c.circle, c.circleLinks, c.candidates = nil, nil, candidates
+	if !d.heldOut {
+		d.centre(terms)
+		return
+	}
+	d.ranked = make([]rankedNode, len(candidates))
+	for i := range candidates {
+		d.ranked[i] = rankedNode{candidates[i].rank, candidates[i].popularity, candidates[i].adamicAdar}
+	}
 }
 
 // centre takes the chosen one's features from all, which keeps sums of them accurate.
@@ -79,18 +82,4 @@ func (a *alternatives) centre(terms int) {
 			column[i] -= chosen
 		}
 	}
-}
-
-var smallLogs = func() (logs [2048]float64) {
-	for n := range logs {
-		logs[n] = math.Log(float64(n))
-	}
-	return logs
-}()
-
-func logOf(n int64) float64 {
-	if n < int64(len(smallLogs)) {
-		return smallLogs[n]
-	}
-	return math.Log(float64(n))
 }

@@ -94,7 +94,10 @@ func (l *logit) addChoice(sum *slopes, index int, beta, room []float64) {
 	}
 	var total float64
 	for i, standsFor := range c.standsFor {
-		odds[i] = float64(standsFor) * math.Exp(odds[i])
+		if math.Abs(odds[i]) > largestExponent {
+			odds[i] = math.Copysign(largestExponent, odds[i])
+		}
+		odds[i] = float64(standsFor) * exp(odds[i])
 		total += odds[i]
 	}
 	sum.value -= math.Log(total)

@@ -23,9 +23,9 @@ func newSlopes(size int) *slopes {
 
 const (
 	newtonSteps = 100
-	// settled is the squared length, in standard errors, of a step that is the last.
-	// Convergence is quadratic, so it ends far nearer to the maximum than that.
-	settled = 1e-4
+	// A step is the last if it is this short, in standard errors or in each parameter.
+	// Convergence is quadratic, so it ends about the square of that from the maximum.
+	lastStepInErrors, lastStep = 0.01, 0.005
 )
 
 // maximise climbs from x by Newton's method, and returns the slopes that it took
@@ -37,12 +37,13 @@ func maximise(at func(x []float64) *slopes, x []float64) *slopes {
 		if step == nil {
 			return nil
 		}
-		if concave && floats.Dot(step, here.gradient) < settled {
+		longest := floats.Norm(step, math.Inf(1))
+		if concave && (longest < lastStep || floats.Dot(step, here.gradient) < lastStepInErrors*lastStepInErrors) {
 			floats.Add(x, step)
 			return here
 		}
 		// Far from the maximum the curvature says little, so long steps are cut short.
-		scale, from, height := min(1, 2/floats.Norm(step, math.Inf(1))), slices.Clone(x), here.value
+		scale, from, height := min(1, 2/longest), slices.Clone(x), here.value
 		for here = at(floats.AddScaledTo(x, from, scale, step)); !(here.value >= height); here = at(floats.AddScaledTo(x, from, scale, step)) {
 			if scale /= 2; scale < 1e-12 {
 				return nil

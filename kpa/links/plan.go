@@ -3,11 +3,23 @@ package links
 import (
 	"cmp"
 	"maps"
-	"runtime"
 	"slices"
-
-	"github.com/kindred/kindred/internal/bulk"
 )
+
+// choice is a link, with the alternatives that its source had.
+type choice struct {
+	event
+	alternatives
+	// heldOut says that it is not fitted but ranked, and then ranked has an entry for each alternative.
+	heldOut bool
+	ranked  []rankedNode
+}
+
+// rankedNode is what the simple rankers need to know of a candidate.
+type rankedNode struct {
+	rank, popularity uint32
+	adamicAdar       float32
+}
 
 // choicePlan holds the choices to draw for, so that two fits can share one.
 type choicePlan map[plannedChoice]*choice
@@ -37,31 +49,23 @@ func (p choicePlan) inOrder() []*choice {
 // drawAll replays the history once, and gives each choice its alternatives. It
 // returns which nodes were the top 1% by popularity at the mark.
 func (h *History) drawAll(choices []*choice, draws int) (top []bool) {
-	r := newReplay(h)
+	b := newBatch(h)
 	heldOutDraws := min(draws, AllCandidates/heldOutDrawsFactor) * heldOutDrawsFactor
 	var popular []uint32
 	for _, c := range choices {
 		if c.clock > h.mark && top == nil {
-			r.advance(h.mark + 1)
-			top, popular = make([]bool, len(r.nodes)), r.mostPopular(heldOutDraws/drawsPerShortlisted)
-			for _, rank := range r.mostPopular((r.nodesSeen + 99) / 100) {
+			b.advance(h.mark + 1)
+			top, popular = make([]bool, len(b.nodes)), b.mostPopular(heldOutDraws/drawsPerShortlisted)
+			for _, rank := range b.mostPopular((b.nodesSeen + 99) / 100) {
 				top[rank] = true
 			}
 		}
-		if r.advance(c.clock); c.heldOut {
-			r.drawFor(c, heldOutDraws, popular)
+		if c.heldOut {
+			b.add(c, heldOutDraws, popular)
 		} else {
-			r.drawFor(c, draws, nil)
+			b.add(c, draws, nil)
 		}
 	}
-	r.findNearness(choices)
-	terms := len(h.termNames())
-	bulk.Each(len(choices), runtime.GOMAXPROCS(0), func(_, i int) {
-		c := choices[i]
-		h.tabulate(c, terms)
-		if c.centre(terms); !c.heldOut {
-			c.candidates = nil
-		}
-	})
+	b.flush()
 	return top
 }

@@ -27,6 +27,8 @@ func (n neighbour) rank() uint32 { return uint32(n >> flagBits) }
 type replayedNode struct {
 	// start is where its list begins in [replay.lists], and links its length so far.
 	start, links, popularity uint32
+	// lastPass is the latest [batch.pass] to have met it.
+	lastPass uint32
 	// The clocks of its first row and its latest.
 	arrival, latest int64
 }

@@ -15,25 +15,18 @@ type Scored struct {
 // after the last row. A source that is in no row has none. It takes time and
 // memory in proportion to sources × nodes.
 func (h *History) Score(terms []Term, sources ...uint32) [][]Scored {
-	r := newReplay(h)
-	r.advance(math.MaxInt64)
-	choices := make([]*choice, len(sources))
+	b, choices := newBatch(h), make([]choice, len(sources))
 	for i, source := range sources {
-		choices[i] = &choice{}
 		if rank := slices.Index(h.numbers, source); rank >= 0 {
 			// With itself as the target, which is never eligible, a source has only candidates.
-			choices[i].source, choices[i].target = uint32(rank), uint32(rank)
-			r.drawFor(choices[i], AllCandidates, nil)
+			choices[i] = choice{event: event{uint32(rank), uint32(rank), math.MaxInt64}, heldOut: true}
+			b.add(&choices[i], AllCandidates, nil)
 		}
 	}
-	r.findNearness(choices)
+	b.flush()
 	names, scores := h.termNames(), make([][]Scored, len(sources))
 	for i, c := range choices {
-		if len(c.candidates) == 0 {
-			continue
-		}
-		h.tabulate(c, len(names))
-		for _, node := range c.candidates {
+		for _, node := range c.ranked {
 			scores[i] = append(scores[i], Scored{Node: h.numbers[node.rank]})
 		}
 		for _, term := range terms {

@@ -69,7 +69,11 @@ func (b *batch) addCircle(near []neighbour) extent {
 
 // addCandidates takes each of the ranks once. The first so many are the target and the shortlist.
 func (b *batch) addCandidates(ranks []uint32, shortlisted int) extent {
-	b.pass++
+	var warmed uint32
+	for _, rank := range ranks {
+		warmed += b.nodes[rank].links
+	}
+	b.pass, b.warmed = b.pass+1, warmed
 	from, count, pass, now := len(b.candidates), 0, b.pass, b.now
 	b.candidates = slices.Grow(b.candidates, len(ranks))
 	added := b.candidates[from:][:len(ranks)]
@@ -99,14 +103,20 @@ func (b *batch) drawAtRandom(ranks []uint32, d *draw, draws int) []uint32 {
 	for range uniform {
 		ranks = append(ranks, uint32(random.IntN(b.nodesSeen)))
 	}
+	// The places are drawn first and looked up afterwards, so that the cache misses overlap.
 	for range byPopularity {
-		link := &b.links[random.IntN(b.linksSeen)]
-		ranks = append(ranks, [2]uint32{link.target, link.source}[random.IntN(receivingEnds)])
+		ranks = append(ranks, uint32(2*random.IntN(b.linksSeen)+random.IntN(receivingEnds)))
 	}
 	for range walks {
 		member := random.IntN(len(members))
-		onward := b.list(members[member], memberLinks[member])
-		ranks = append(ranks, onward[random.IntN(len(onward))].rank())
+		ranks = append(ranks, b.nodes[members[member]].start+uint32(random.IntN(int(memberLinks[member]))))
+	}
+	ends, entries := ranks[len(ranks)-walks-byPopularity:][:byPopularity], ranks[len(ranks)-walks:]
+	for i, end := range ends {
+		ends[i] = b.links[end/2].target*(1-end%2) + b.links[end/2].source*(end%2)
+	}
+	for i, entry := range entries {
+		entries[i] = b.lists[entry].rank()
 	}
 	return ranks
 }

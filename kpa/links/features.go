@@ -1,10 +1,6 @@
 package links
 
-import (
-	"slices"
-
-	"github.com/kindred/kindred/internal/bulk"
-)
+import "github.com/kindred/kindred/internal/bulk"
 
 // The names of the terms. A grouping's is SamePrefix and its own name.
 const (
@@ -42,7 +38,7 @@ func (a *alternatives) column(term int) []float32 {
 
 // tabulate defines the features.
 func (b *batch) tabulate(d *draw, terms int) {
-	candidates := slices.DeleteFunc(b.candidates[d.candidates.from:d.candidates.to], func(node candidate) bool { return !node.eligible })
+	candidates := onlyEligible(b.candidates[d.candidates.from:d.candidates.to])
 	cells := make([]float32, (1+terms)*len(candidates))
 	d.alternatives = alternatives{standsFor: cells[:len(candidates)], features: cells[len(candidates):]}
 	popularity, mutuals, recency, age := d.column(0), d.column(1), d.column(2), d.column(3)
@@ -63,23 +59,20 @@ func (b *batch) tabulate(d *draw, terms int) {
 			}
 		}
 	}
-	if !d.heldOut {
-		d.centre(terms)
-		return
-	}
-	d.ranked = make([]rankedNode, len(candidates))
-	for i := range candidates {
-		d.ranked[i] = rankedNode{candidates[i].rank, candidates[i].popularity, candidates[i].adamicAdar}
+	if d.heldOut {
+		d.ranked = make([]rankedNode, len(candidates))
+		for i := range candidates {
+			d.ranked[i] = rankedNode{candidates[i].rank, candidates[i].popularity, candidates[i].adamicAdar}
+		}
 	}
 }
 
-// centre takes the chosen one's features from all, which keeps sums of them accurate.
-func (a *alternatives) centre(terms int) {
-	for term := range terms {
-		column := a.column(term)
-		chosen := column[0]
-		for i := range column {
-			column[i] -= chosen
-		}
+// onlyEligible moves those candidates to the front, without a branch that would often be mispredicted.
+func onlyEligible(candidates []candidate) []candidate {
+	var kept int64
+	for _, node := range candidates {
+		candidates[kept] = node
+		kept += bulk.OneIf(node.eligible)
 	}
+	return candidates[:kept]
 }

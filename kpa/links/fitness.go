@@ -41,7 +41,7 @@ func (h *History) FitFitness() kpa.Fitness {
 		return fail(fmt.Sprintf("too little history: %d nodes gained %d links after their arrival, and fitness needs %d and %d",
 			gainers, gains, fewestGainers, fewestGains))
 	}
-	top := maximise(fit.at, x)
+	top := maximise(fit.at, x, 0)
 	if top == nil || top.covariance().At(alphaAt, alphaAt) > 1/leastInformation {
 		return fail("the history does not tell popularity from appeal")
 	}

@@ -38,7 +38,8 @@ func fitLogit(choices []*choice, terms []int, ridge float64) *logit {
 			l.beta = rough.beta
 		}
 	}
-	if l.top = maximise(l.at, l.beta); l.top == nil {
+	// The ridge moves β by about ridge/choices, so it is no use to come nearer than that.
+	if l.top = maximise(l.at, l.beta, math.Sqrt(ridge/float64(len(choices)))); l.top == nil {
 		return nil
 	}
 	return l
@@ -87,8 +88,9 @@ func (l *logit) addChoice(sum *slopes, index int, beta, room []float64) {
 	clear(odds)
 	for j, term := range l.terms {
 		features, widened := c.column(term)[:size], column(j)
+		chosen := float64(features[0])
 		for i := range widened {
-			widened[i] = float64(features[i])
+			widened[i] = float64(features[i]) - chosen
 		}
 		floats.AddScaled(odds, beta[j], widened)
 	}

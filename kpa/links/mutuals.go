@@ -1,7 +1,7 @@
 package links
 
 import (
-	"math"
+	"math/bits"
 
 	"github.com/kindred/kindred/internal/bulk"
 )
@@ -81,8 +81,6 @@ type nearnessFinder struct {
 	directions []directions
 	// sieve is 1 at the ranks of the visited node's neighbours, modulo a size that fits the fastest cache.
 	sieve [sieveSize]uint8
-	// sifted lists the members of a circle that got through the sieve.
-	sifted [math.MaxUint8 + 1]uint8
 }
 
 func (f *nearnessFinder) visit(rank uint32, appearances []appearance) {
@@ -91,42 +89,54 @@ func (f *nearnessFinder) visit(rank uint32, appearances []appearance) {
 	if f.directed {
 		barring = inward
 	}
-	list, marked, directions := f.list(rank, appearances[len(appearances)-1].links), uint32(0), f.directions
+	list, marked, ways := f.list(rank, appearances[len(appearances)-1].links), uint32(0), f.directions
 	for _, at := range appearances {
 		for _, entry := range list[marked:at.links] {
-			directions[entry.rank()] |= outward << (entry & inbound)
+			ways[entry.rank()] |= outward + directions(entry&inbound)
 			f.sieve[entry.rank()%sieveSize] = 1
 		}
 		marked = at.links
 		d, found := &f.draws[at.draw], &f.candidates[at.candidate].nearness
 		// A wrong mask of repeats must not take the target's place from it.
-		toSource := directions[d.source]
+		toSource := ways[d.source]
 		found.eligible = d.source != rank && (toSource&barring == 0 || at.candidate == d.candidates.from)
 		found.follower = f.directed && toSource&outward != 0
 		found.mutuals, found.adamicAdar, found.walkShare = f.mutuals(d)
 	}
 	for _, entry := range list {
-		directions[entry.rank()], f.sieve[entry.rank()%sieveSize] = 0, 0
+		ways[entry.rank()], f.sieve[entry.rank()%sieveSize] = 0, 0
 	}
 }
 
 // mutuals goes through the members of a source's circle that the visited node is linked with.
 func (f *nearnessFinder) mutuals(d *draw) (count uint8, adamicAdar, walkShare float32) {
 	ranks, links := f.circleOf(d)
-	var passed uint8
-	for member, rank := range ranks {
-		f.sifted[passed] = uint8(member)
-		passed += f.sieve[rank%sieveSize]
-	}
 	// This sum is rounded at its end, so that the order of its terms breaks no tie.
 	var rarity float64
-	for _, member := range f.sifted[:passed] {
-		if ways := f.directions[ranks[member]]; ways != 0 {
-			count++
-			if walkShare += float32(ways&outward+ways/inward) / float32(links[member]); d.heldOut {
-				rarity += 1 / logOf(int64(links[member]))
+	for from := 0; from < len(ranks); from += 64 {
+		for passed := f.sift(ranks[from:min(from+64, len(ranks))]); passed != 0; passed &= passed - 1 {
+			member := from + bits.TrailingZeros64(passed)
+			if ways := f.directions[ranks[member]]; ways != 0 {
+				count++
+				if walkShare += float32(ways&outward+ways/inward) / float32(links[member]); d.heldOut {
+					rarity += 1 / logOf(int64(links[member]))
+				}
 			}
 		}
 	}
 	return count, float32(rarity), walkShare
+}
+
+// sift has a bit for each of up to 64 ranks that gets through the sieve.
+func (f *nearnessFinder) sift(ranks []uint32) (passed uint64) {
+	at := func(rank uint32) uint64 { return uint64(f.sieve[rank%sieveSize]) }
+	i := len(ranks)
+	for ; i >= 4; i -= 4 {
+		four := ranks[i-4 : i : i]
+		passed = passed<<4 + (at(four[0]) + 2*at(four[1])) + 4*(at(four[2])+2*at(four[3]))
+	}
+	for ; i > 0; i-- {
+		passed = passed<<1 + at(ranks[i-1])
+	}
+	return passed
 }

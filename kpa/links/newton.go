@@ -23,14 +23,14 @@ func newSlopes(size int) *slopes {
 
 const (
 	newtonSteps = 100
-	// A step is the last if it is this short, in standard errors or in each parameter.
-	// Convergence is quadratic, so it ends about the square of that from the maximum.
-	lastStepInErrors, lastStep = 0.01, 0.005
+	// settled is the squared length, in standard errors, of a step that is the last.
+	settled = 1e-4
 )
 
 // maximise climbs from x by Newton's method, and returns the slopes that it took
-// last; nil if it found no maximum. It leaves the maximum in x.
-func maximise(at func(x []float64) *slopes, x []float64) *slopes {
+// last; nil if it found no maximum. It leaves the maximum in x. A step that moves no
+// parameter by lastStep is the last too: it ends about lastStep² from the maximum.
+func maximise(at func(x []float64) *slopes, x []float64, lastStep float64) *slopes {
 	here := at(x)
 	for range newtonSteps {
 		step, concave := here.newtonStep()
@@ -38,7 +38,7 @@ func maximise(at func(x []float64) *slopes, x []float64) *slopes {
 			return nil
 		}
 		longest := floats.Norm(step, math.Inf(1))
-		if concave && (longest < lastStep || floats.Dot(step, here.gradient) < lastStepInErrors*lastStepInErrors) {
+		if concave && (longest < lastStep || floats.Dot(step, here.gradient) < settled) {
 			floats.Add(x, step)
 			return here
 		}

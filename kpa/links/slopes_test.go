@@ -18,7 +18,7 @@ func TestFitnessSlopesMatchDifferences(t *testing.T) {
 		t.Fatal(err)
 	}
 	fit, x := newFitnessFit(h)
-	maximise(fit.at, x)
+	maximise(fit.at, x, 0)
 	central, information := &fd.Settings{Formula: fd.Central, Step: 1e-4}, fit.at(x).information
 	for i, slope := range fd.Gradient(nil, func(x []float64) float64 { return fit.at(x).value }, x, central) {
 		if math.Abs(slope) > 0.01 {

@@ -40,8 +40,9 @@ func fitFixable(choices []*choice, names []string, ridge float64) (fit *logit, w
 // passedOver reports whether a candidate with more of a feature, and one with less, ever lost.
 func passedOver(choices []*choice, term int) (higher, lower bool) {
 	for i := 0; i < len(choices) && (!higher || !lower); i++ {
-		for _, difference := range choices[i].column(term) {
-			higher, lower = higher || difference > 0, lower || difference < 0
+		features := choices[i].column(term)
+		for _, feature := range features {
+			higher, lower = higher || feature > features[0], lower || feature < features[0]
 		}
 	}
 	return higher, lower

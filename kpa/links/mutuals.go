@@ -99,9 +99,10 @@ func (f *nearnessFinder) visit(rank uint32, appearances []appearance) {
 		d, found := &f.draws[at.draw], &f.candidates[at.candidate].nearness
 		// A wrong mask of repeats must not take the target's place from it.
 		toSource := ways[d.source]
-		found.eligible = d.source != rank && (toSource&barring == 0 || at.candidate == d.candidates.from)
-		found.follower = f.directed && toSource&outward != 0
-		found.mutuals, found.adamicAdar, found.walkShare = f.mutuals(d)
+		if found.eligible = d.source != rank && (toSource&barring == 0 || at.candidate == d.candidates.from); found.eligible {
+			found.follower = f.directed && toSource&outward != 0
+			found.mutuals, found.adamicAdar, found.walkShare = f.mutuals(d)
+		}
 	}
 	for _, entry := range list {
 		ways[entry.rank()], f.sieve[entry.rank()%sieveSize] = 0, 0

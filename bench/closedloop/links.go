@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/kpa/links"
@@ -30,9 +29,9 @@ func ReadLinkWeights(ctx context.Context, store *sql.DB, graph string) (weights 
 	return weights, errors.Join(err, rows.Err())
 }
 
-// Ranker offers candidates in proportion to their degree plus 1, as members find
-// them unaided, times exp(score). The scores are those of the links made so far.
-func (w LinkWeights) Ranker(n *Network) (Ranker, error) {
+// Score is a candidate's degree plus 1, by which members find each other unaided, times
+// the exponential of its weighted features. Those are of the links made so far.
+func (w LinkWeights) Score(n *Network) (Score, error) {
 	rows := links.Rows{Directed: n.Directed, Nodes: len(n.Degrees)}
 	for _, link := range n.Links {
 		rows.Edges, rows.Times = append(rows.Edges, link.Edge), append(rows.Times, kpa.Tick(link.Time.Unix()))
@@ -52,21 +51,14 @@ func (w LinkWeights) Ranker(n *Network) (Ranker, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Each score becomes the running total of the odds up to it.
-	offers := history.Score(w, members...)
-	for _, candidates := range offers {
-		var total float64
-		for i, candidate := range candidates {
-			total += float64(n.Degrees[candidate.Node]+1) * math.Exp(candidate.Score)
-			candidates[i].Score = total
+	sums := make([][]float64, len(members))
+	for viewer, candidates := range history.Score(w, members...) {
+		sums[viewer] = slices.Repeat([]float64{math.Inf(-1)}, len(members))
+		for _, candidate := range candidates {
+			sums[viewer][candidate.Node] = candidate.Score
 		}
 	}
-	return func(source uint32) uint32 {
-		candidates := offers[source]
-		if len(candidates) == 0 {
-			return n.Popular(source)
-		}
-		point := n.Rand.Float64() * candidates[len(candidates)-1].Score
-		return candidates[sort.Search(len(candidates), func(i int) bool { return candidates[i].Score >= point })].Node
+	return func(viewer, candidate uint32) float64 {
+		return float64(n.Degrees[candidate]+1) * math.Exp(sums[viewer][candidate])
 	}, nil
 }

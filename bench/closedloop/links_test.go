@@ -66,9 +66,9 @@ func TestTheLinkModelsWeightsDoNotRunAway(t *testing.T) {
 		}
 		weights, err := closedloop.ReadLinkWeights(t.Context(), nightly.Store, closedloop.Graph)
 		must(err)
-		ranker, err := weights.Ranker(n)
+		score, err := weights.Score(n)
 		must(err)
-		made, madeUnaided := n.Live(linksEachDay, recommended, ranker), unaided.Live(linksEachDay, 0, nil)
+		made, madeUnaided := n.Live(linksEachDay, recommended, n.Top(n.Drawn(score))), unaided.Live(linksEachDay, 0, nil)
 
 		var pull float64
 		for _, term := range weights {

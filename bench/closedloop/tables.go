@@ -46,25 +46,18 @@ func ReadTables(ctx context.Context, store *sql.DB, graph string) (*Tables, erro
 	}))
 }
 
-// Ranker offers candidates in proportion to popularity times the tables' factors.
-func (t *Tables) Ranker(n *Network, grouping *Grouping) Ranker {
-	var highestWeight float64
-	for _, weight := range t.weights {
-		highestWeight = max(highestWeight, weight)
-	}
-	highest := map[string]float64{}
-	for labels, multiplier := range t.Multipliers {
-		highest[labels[0]] = max(highest[labels[0]], multiplier*highestWeight)
-	}
-	return func(source uint32) uint32 {
-		for viewer := grouping.Labels[source]; ; {
-			candidate := n.Popular(source)
-			weight := t.weights[min(bits.Len(uint(n.Degrees[candidate])), len(t.weights)-1)]
-			if n.Rand.Float64()*highest[viewer] < weight*t.Multipliers[[2]string{viewer, grouping.Labels[candidate]}] {
-				return candidate
-			}
+// Score is popularity, as it stands now, times the tables' factors.
+func (t *Tables) Score(n *Network, grouping *Grouping) Score {
+	byLabel, byViewer := map[string][]float64{}, make([][]float64, len(n.Degrees))
+	for viewer, label := range grouping.Labels {
+		for candidate := len(byLabel[label]); candidate < len(n.Degrees); candidate++ {
+			degree := n.Degrees[candidate]
+			weight := t.weights[min(bits.Len(uint(degree)), len(t.weights)-1)]
+			byLabel[label] = append(byLabel[label], float64(degree+1)*weight*t.Multipliers[[2]string{label, grouping.Labels[candidate]}])
 		}
+		byViewer[viewer] = byLabel[label]
 	}
+	return func(viewer, candidate uint32) float64 { return byViewer[viewer][candidate] }
 }
 
 // OwnRatio is a label's multiplier towards itself over the mean of its others.

@@ -41,6 +41,14 @@ func TestTheClosedLoop(t *testing.T) {
 	}
 }
 
+func TestATopListNeedsItsDraw(t *testing.T) {
+	t.Parallel()
+	got, err := loop{share: 0.6, strict: true, directed: true, history: 3, nights: 10, members: 1000, dayLinks: 1000}.run(t.Context(), t.TempDir())
+	if err != nil || got.reached > got.forecast-0.05 || got.rejected == 0 {
+		t.Errorf("got %+v (%v), want a fall well beyond the forecast, and a rejected night", got, err)
+	}
+}
+
 func TestLongTailedCountriesHoldStillUntilBotsCome(t *testing.T) {
 	t.Parallel()
 	got, err := countries{taste: 10, minNodes: 20, members: 5000, dayLinks: 300, nights: 4}.run(t.Context(), t.TempDir())

@@ -18,6 +18,8 @@ const taste = 3
 type loop struct {
 	share             float64
 	organic, directed bool
+	// strict shows the highest scores as they are, and not drawn.
+	strict bool
 	// affinity is empty for the default.
 	affinity                           string
 	history, nights, members, dayLinks int
@@ -79,7 +81,11 @@ func (l loop) run(ctx context.Context, folder string) (outcome settled, err erro
 		for _, label := range []string{"g0", "g1", "g2"} {
 			outcome.ratio, outcome.highest = outcome.ratio+tables.OwnRatio(label)/3, max(outcome.highest, tables.OwnRatio(label))
 		}
-		network.Live(l.dayLinks, l.share, tables.Ranker(network, grouping))
+		score := tables.Score(network, grouping)
+		if !l.strict {
+			score = network.Drawn(score)
+		}
+		network.Live(l.dayLinks, l.share, network.Top(score))
 	}
 	outcome.reached = grouping.CrossShare(network.Links[len(network.Links)-lastNights*l.dayLinks:])
 	return outcome, nil
@@ -92,6 +98,7 @@ func printSettling(ctx context.Context, w io.Writer, nights int) error {
 		{share: 0.3, directed: true}, {share: 0.6, directed: true}, {share: 0.9, directed: true}, {share: 0.9},
 		{share: 0.3, organic: true, directed: true}, {share: 0.6, organic: true}, {share: 0.9, organic: true, directed: true},
 		{share: 0.9, affinity: "1", directed: true}, {share: 0.6, affinity: "-0.5", directed: true},
+		{share: 0.3, strict: true, directed: true}, {share: 0.6, strict: true, directed: true},
 	} {
 		l.history, l.nights, l.members, l.dayLinks = 60, nights, 6000, 400
 		got, err := inFolder(func(folder string) (settled, error) { return l.run(ctx, folder) })
@@ -103,6 +110,8 @@ func printSettling(ctx context.Context, w io.Writer, nights int) error {
 			tables = "`organic`"
 		} else if l.affinity != "" {
 			tables = "`affinity: " + l.affinity + "`"
+		} else if l.strict {
+			tables += ", no draw"
 		}
 		fmt.Fprintf(w, "| %.0f%% | %s | %s | %.1f%% | %.1f%% | %.1f%% | %.2f | %.2f | %d |\n",
 			100*l.share, tables, kind(l.directed), 100*got.before, 100*got.forecast, 100*got.reached, got.ratio, got.highest, got.rejected)

@@ -44,6 +44,7 @@ func TestTheDocumentedSQLGivesTheLinkModelsScores(t *testing.T) {
 	must(t, err)
 	_, query, _ := strings.Cut(string(page), "```sql\n")
 	query, _, _ = strings.Cut(query, "```")
+	query = strings.Replace(query, "/ abs(random()) as priority", "as priority", 1)
 	for _, directed := range []bool{true, false} {
 		query := strings.Replace(query, "'follows', true", fmt.Sprint("'follows', ", directed), 1)
 		t.Run(fmt.Sprint("sqlite ", directed), func(t *testing.T) {
@@ -85,7 +86,7 @@ func testScores(t *testing.T, driver, results, query string, graph links.Rows) {
 	var candidates []string
 	for i, scores := range history.Score(result.Links.Terms, viewers...) {
 		for _, scored := range scores {
-			want[[2]uint32{viewers[i], scored.Node}], candidates = scored.Score, append(candidates, fmt.Sprint(viewers[i], ",", scored.Node))
+			want[[2]uint32{viewers[i], scored.Node}], candidates = scored.Score, append(candidates, fmt.Sprint(viewers[i], ",", scored.Node, ",2"))
 		}
 	}
 
@@ -99,7 +100,7 @@ func testScores(t *testing.T, driver, results, query string, graph links.Rows) {
 	}
 	values := func(rows []string) string { return " values (" + strings.Join(rows, "), (") + ");" }
 	_, err = db.ExecContext(t.Context(), `create table follows (src int, dst int, created_at int);
-		create table members (id int, country int, language int); create table candidates (viewer_id int, candidate_id int);
+		create table members (id int, country int, language int); create table candidates (viewer_id int, candidate_id int, score int);
 		insert into follows`+values(edges)+"insert into members"+values(nodes)+"insert into candidates"+values(candidates)+
 		"update members set language = null where language = 0; analyze;"+setup)
 	must(t, err)
@@ -110,7 +111,7 @@ func testScores(t *testing.T, driver, results, query string, graph links.Rows) {
 		var pair [2]uint32
 		var score float64
 		must(t, rows.Scan(&pair[0], &pair[1], &score))
-		if math.Abs(score-want[pair]) > 1e-5 {
+		if score = math.Log(score / 2); math.Abs(score-want[pair]) > 1e-5 {
 			t.Fatalf("the query scores %v as %v, and Kindred as %v", pair, score, want[pair])
 		}
 		delete(want, pair)

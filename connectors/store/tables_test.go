@@ -145,7 +145,8 @@ func documentedQuery(t *testing.T, reader consumer) string {
 
 func testReranking(t *testing.T, results config.Results) {
 	s, reader := mustOpen(t, results, Write), newConsumer(t, results)
-	query := documentedQuery(t, reader)
+	drawn := documentedQuery(t, reader)
+	query := strings.Replace(drawn, "/ abs(random())", "", 1)
 	reader.do(`insert into candidates values
 		(1, 'NO', 'ada', 'SE', 0, 10), (1, 'NO', 'bo', 'FR', 9, 60), (1, 'NO', 'cy', 'NO', 10, 16), (1, 'NO', 'di', 'XX', 5000, 50),
 		(2, 'FR', 'ada', 'SE', 0, 10), (3, null, 'bo', 'FR', 9, 60)`)
@@ -177,6 +178,21 @@ func testReranking(t *testing.T, results config.Results) {
 	reader.want(strings.Replace(query, own, "pair.multiplier", 1), "1 ada 60, 1 di 25, 1 cy 24, 1 bo 15, 2 ada 10, 3 bo 60")
 	reader.want(`select count(*) from current_estimates where graph = 'follows_country' and as_of = '2027-01-01'
 		and method = 'historical' and parameter = 'theta' and group_name is null`, "1")
+
+	// Each of 40 viewers has 300 candidates, alike but for their labels: SE gets 3, and FR ¼.
+	reader.do(`delete from candidates`)
+	reader.do(`insert into candidates with recursive n(i) as (select 0 union all select i + 1 from n where i < 11999)
+		select i / 300, 'NO', case when i % 3 = 0 then 'SE' else 'FR' end, case when i % 3 = 0 then 'SE' else 'FR' end, 5, 1 from n`)
+	shown := map[string]int{}
+	for i, row := range strings.Split(reader.text(drawn), ", ") {
+		if i%300 < 30 {
+			shown[strings.Fields(row)[1]]++
+		}
+	}
+	// A seventh of the 1,200 places are due to FR, give or take 12. Without the draw it would get none.
+	if shown["FR"] < 100 || shown["FR"] > 245 || shown["FR"]+shown["SE"] != 1200 {
+		t.Errorf("the top 30 hold %v, want about 171 of FR", shown)
+	}
 }
 
 // testIndexes checks that no view reads the rows of other runs.

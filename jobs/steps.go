@@ -18,7 +18,7 @@ var steps = []step{
 	{name: "attachment", run: (*analysis).fitAttachment, asks: askForGrowth},
 	{name: "slices", run: (*analysis).fitSlices, needs: []string{"historical"}, scope: eachGrouping, asks: askForSlices, wanted: hasSlices},
 	{name: "exposure", run: (*analysis).fitExposure, scope: eachGrouping, asks: askForExposure},
-	{name: "tuning", run: (*analysis).tune, needs: []string{"snapshot", "changepoints", "first_links", "attachment", "slices"}, asks: askForFirstLinks},
+	{name: "tuning", run: (*analysis).tune, needs: []string{"snapshot", "changepoints", "attachment", "slices"}, asks: askForFirstLinks},
 	{name: "fitness", run: (*analysis).fitFitness, needs: []string{"attachment"}, scope: wholeGraphOnly, needsTimes: true, localOnly: true, asks: askForLinks},
 	{name: "links", run: (*analysis).fitLinks, scope: wholeGraphOnly, needsTimes: true, localOnly: true, asks: askForLinks},
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/kindred/kindred/config"
-	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
 	"github.com/kindred/kindred/schemas"
@@ -20,7 +19,7 @@ const settlingAffinity = 0.5
 
 func askForFirstLinks(plan *reduce.Plan) { plan.FirstLinks = true }
 
-func (a *analysis) fitTables(ctx context.Context, backtest bool) (tuning kpa.Tuning, err error) {
+func (a *analysis) fitTables(ctx context.Context, backtest bool) (kpa.Tuning, error) {
 	settings, first := &a.settings.Tuning, a.reduction.First
 	options := kpa.TuningOptions{
 		Low: settings.Bounds[0], High: settings.Bounds[1], Strength: settings.Strength, Affinity: &settings.Affinity,
@@ -31,16 +30,9 @@ func (a *analysis) fitTables(ctx context.Context, backtest bool) (tuning kpa.Tun
 		options.Attachment = new(kpa.FitAttachment(first))
 	}
 	if a.reduction.WeighLinks != nil {
-		options.Pool = a.reduction.Grouping.Pool()
-		options.Weigh = func(steps []network.WeightStep) (links *network.WeighedLinks) {
-			if err == nil {
-				links, err = a.reduction.WeighLinks(ctx, steps)
-			}
-			return links
-		}
+		options.Weigh, options.Pool = a.reduction.WeighLinks, a.reduction.Grouping.Pool()
 	}
-	tuning = kpa.Tune(first, options)
-	return tuning, err
+	return kpa.TuneContext(ctx, first, options)
 }
 
 func (a *analysis) tune(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package kpa
 
 import (
+	"context"
 	"fmt"
 	"math"
 
@@ -46,23 +47,26 @@ func (a *linkAges) backtestCut() (cut int, whyNot string) {
 }
 
 // backtest fits a table to what was known at the cut, and scores it on the rest.
-func (t *tuner) backtest() Backtest {
+func (t *tuner) backtest(ctx context.Context) (Backtest, error) {
 	s := t.summary
 	cut, whyNot := t.ages.backtestCut()
 	if whyNot != "" {
-		return Backtest{Status: Undefined, Reason: whyNot}
+		return Backtest{Status: Undefined, Reason: whyNot}, nil
 	}
 	later := []network.WeightStep{{From: s.Timeline.Times[cut], Weight: 1}}
 	degrees, test := popularity(s.Directed, s.Mixing), weighTimeline(s.Timeline, len(s.Groups), later)
 	for k, gained := range popularity(s.Directed, test.Mixing) {
 		degrees[k] -= gained
 	}
-	if t.Weigh != nil {
-		test = t.weigh(later)
+	table, err := t.fit(ctx, t.ages.decay(cut), degrees)
+	if err == nil && t.Weigh != nil {
+		test, err = t.Weigh(ctx, later)
 	}
-	table := t.fit(t.ages.decay(cut), degrees)
+	if err != nil {
+		return Backtest{}, err
+	}
 	if table.theta.Value == nil || test.Links[0] == 0 {
-		return Backtest{Status: Undefined, Reason: "one side of the 80% mark has no links to compare groups by"}
+		return Backtest{Status: Undefined, Reason: "one side of the 80% mark has no links to compare groups by"}, nil
 	}
 
 	limits := t.bounds
@@ -94,5 +98,5 @@ func (t *tuner) backtest() Backtest {
 	return Backtest{
 		Status: OK, TrainEdges: table.edges, TestEdges: bulk.Sum(test.Links),
 		Popularity: new(byPopularity / links), Model: new(byModel / links), Table: new(byTable / links),
-	}
+	}, nil
 }

@@ -1,6 +1,7 @@
 package kpa
 
 import (
+	"context"
 	"time"
 
 	"github.com/kindred/kindred/internal/bulk"
@@ -56,7 +57,7 @@ func (t *tuner) forecastBasis(table *pairTable) *ForecastBasis {
 	}
 	basis := &ForecastBasis{
 		ScoredLinks: scored, DailyLinks: float64(a.edgesIn(since, end)) * day / float64(uint64(newest-a.Times[since-1])),
-		HalfLifeDays: t.HalfLife / day, Low: t.Low, High: t.High, CrossShare: t.crossShareSinceChange(),
+		HalfLifeDays: t.HalfLife / day, Low: t.Low, High: t.High,
 	}
 	sent := table.effective * float64(2-bulk.OneIf(t.summary.Directed))
 	for k, degree := range popularity(t.summary.Directed, t.summary.Mixing) {
@@ -69,18 +70,21 @@ func (t *tuner) forecastBasis(table *pairTable) *ForecastBasis {
 	return basis
 }
 
-func (t *tuner) crossShareSinceChange() float64 {
+func (t *tuner) crossShareSinceChange(ctx context.Context) (float64, error) {
 	if t.History == nil || t.Changes == nil || len(t.Changes.Changes) == 0 {
-		return 0
+		return 0, nil
 	}
-	links := t.weigh([]network.WeightStep{{From: t.History.timeline.Times[t.History.sinceLastChange(t.Changes).row], Weight: 1}})
+	links, err := t.weigh(ctx, []network.WeightStep{{From: t.History.timeline.Times[t.History.sinceLastChange(t.Changes).row], Weight: 1}})
+	if err != nil {
+		return 0, err
+	}
 	all, cross := links.Links[0], links.Links[0]
 	for k, row := range links.Mixing {
 		cross -= row[k]
 	}
 	if all < fewestBacktestEdges {
-		return 0
+		return 0, nil
 	}
 	// Half a link keeps the odds finite.
-	return (float64(cross) + 0.5) / float64(all+1)
+	return (float64(cross) + 0.5) / float64(all+1), nil
 }

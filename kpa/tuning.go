@@ -1,6 +1,7 @@
 package kpa
 
 import (
+	"context"
 	"math"
 
 	"github.com/kindred/kindred/internal/network"
@@ -66,9 +67,9 @@ type TuningOptions struct {
 	// Attachment supplies α; without it every weight is 1.
 	Attachment *Attachment
 
-	// Weigh, if set, sums the links in place of the Summary, which knows neither
-	// which are organic nor the labels within the group Pool. It may give nil.
-	Weigh func([]network.WeightStep) *network.WeighedLinks
+	// Weigh, if set, sums the links for [TuneContext] in place of the Summary, which knows
+	// neither which are organic nor the labels within the group Pool.
+	Weigh func(context.Context, []network.WeightStep) (*network.WeighedLinks, error)
 	Pool  int
 	// NoBacktest spares the second fit, and leaves Backtest undefined.
 	NoBacktest bool
@@ -77,6 +78,13 @@ type TuningOptions struct {
 // Tune builds the tables from a graph's scored edges, which should hold only the
 // first link of each pair.
 func Tune(s *Summary, options TuningOptions) Tuning {
+	options.Weigh = nil
+	tuning, _ := TuneContext(context.Background(), s, options) // Only Weigh can fail.
+	return tuning
+}
+
+// TuneContext is [Tune] with options.Weigh, which can fail or be cancelled.
+func TuneContext(ctx context.Context, s *Summary, options TuningOptions) (Tuning, error) {
 	if options.Low == 0 && options.High == 0 {
 		options.Low, options.High = 0.01, 100
 	}
@@ -94,7 +102,10 @@ func Tune(s *Summary, options TuningOptions) Tuning {
 		}
 	}
 	t.dispersion = snapshotDispersion(s)
-	table := t.fit(steps, popularity(s.Directed, s.Mixing))
+	table, err := t.fit(ctx, steps, popularity(s.Directed, s.Mixing))
+	if err != nil {
+		return Tuning{}, err
+	}
 	tuning.Edges, tuning.EffectiveEdges, tuning.Theta, tuning.RecentTheta = table.edges, table.effective, table.theta, table.theta.Value
 	if h := options.History; h != nil {
 		tuning.RecentTheta = h.newReplay().theta(h.sinceLastChange(options.Changes), h.end()).Value
@@ -102,7 +113,11 @@ func Tune(s *Summary, options TuningOptions) Tuning {
 	if table.theta.Value != nil {
 		tuning.Concentration, tuning.OwnConcentration = &table.concentration, &table.ownConcentration
 		tuning.Pairs, tuning.PooledOwn = table.pairs(s.Groups, &t.bounds), table.pooledOwn(&t.bounds)
-		tuning.Basis = t.forecastBasis(table)
+		if tuning.Basis = t.forecastBasis(table); tuning.Basis != nil {
+			if tuning.Basis.CrossShare, err = t.crossShareSinceChange(ctx); err != nil {
+				return Tuning{}, err
+			}
+		}
 	}
 	tuning.Alpha, tuning.AlphaReason = t.alpha()
 	tuning.Degrees = t.degreeTable(tuning.Alpha, scored)
@@ -110,9 +125,9 @@ func Tune(s *Summary, options TuningOptions) Tuning {
 	if table.theta.Value == nil {
 		tuning.Backtest.Reason = table.theta.Reason
 	} else if t.ages != nil && !options.NoBacktest {
-		tuning.Backtest = t.backtest()
+		tuning.Backtest, err = t.backtest(ctx)
 	}
-	return tuning
+	return tuning, err
 }
 
 // tuner is what the parts of one [Tune] share.

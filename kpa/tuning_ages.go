@@ -1,6 +1,7 @@
 package kpa
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sort"
@@ -87,17 +88,15 @@ func (a *linkAges) decay(end int) (steps []network.WeightStep) {
 }
 
 // weigh sums the links under some steps.
-func (t *tuner) weigh(steps []network.WeightStep) *network.WeighedLinks {
-	if t.Weigh != nil && len(steps) > 0 {
-		if links := t.Weigh(steps); links != nil {
-			return links
-		}
+func (t *tuner) weigh(ctx context.Context, steps []network.WeightStep) (*network.WeighedLinks, error) {
+	switch s := t.summary; {
+	case t.Weigh != nil && len(steps) > 0:
+		return t.Weigh(ctx, steps)
+	case s.Timeline == nil:
+		return &network.WeighedLinks{Links: []int64{s.Edges()}, Mixing: s.Mixing}, nil
+	default:
+		return weighTimeline(s.Timeline, len(s.Groups), steps), nil
 	}
-	s := t.summary
-	if s.Timeline == nil {
-		return &network.WeighedLinks{Links: []int64{s.Edges()}, Mixing: s.Mixing}
-	}
-	return weighTimeline(s.Timeline, len(s.Groups), steps)
 }
 
 // weighTimeline sums all the rows of a timeline under some steps.

@@ -1,6 +1,7 @@
 package kpa
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -44,9 +45,12 @@ type pairTable struct {
 type community struct{ sent, inside, popular float64 }
 
 // fit makes the table of the links under some steps, given each group's popularity.
-func (t *tuner) fit(steps []network.WeightStep, degrees []int64) *pairTable {
-	weighed, directed := t.weigh(steps), t.summary.Directed
-	table := &pairTable{pool: -1}
+func (t *tuner) fit(ctx context.Context, steps []network.WeightStep, degrees []int64) (*pairTable, error) {
+	weighed, err := t.weigh(ctx, steps)
+	if err != nil {
+		return nil, err
+	}
+	table, directed := &pairTable{pool: -1}, t.summary.Directed
 	var weights, squares float64
 	for i, links := range weighed.Links {
 		if weight := float64(steps[i].Weight); weight > 0 {
@@ -55,7 +59,7 @@ func (t *tuner) fit(steps []network.WeightStep, degrees []int64) *pairTable {
 	}
 	if table.edges == 0 {
 		table.theta = undefined(noEdgesToScore)
-		return table
+		return table, nil
 	}
 	unit, total := weights/squares, float64(bulk.Sum(degrees))
 	table.effective = weights * unit
@@ -74,7 +78,7 @@ func (t *tuner) fit(steps []network.WeightStep, degrees []int64) *pairTable {
 		table.concentration, table.ownConcentration = table.fitConcentration(), table.fitOwnConcentration()
 		table.exponent = *t.Affinity * confidence(table.effective)
 	}
-	return table
+	return table, nil
 }
 
 // splitPool sets the links inside each pooled label apart.

@@ -131,10 +131,9 @@ func TestPairsMatchALiteralTable(t *testing.T) {
 		}
 		best, _ := want.evidence(*got.Concentration, *got.Theta.High)
 		_, bestOwn := want.evidence(*got.OwnConcentration, *got.Theta.High)
-		// The search may climb either of two hills that the data cannot tell apart.
-		const indistinct = 0.5
+		// For m′, the search may climb either of two hills that the data cannot tell apart.
 		for m := 1.0; m <= 1e6; m *= 2 {
-			if outward, own := want.evidence(m, *got.Theta.High); outward > best+indistinct || own > bestOwn+indistinct {
+			if outward, own := want.evidence(m, *got.Theta.High); outward > best+0.05 || own > bestOwn+0.5 {
 				t.Errorf("a concentration of %v beats %v by %v, or %v by %v", m, *got.Concentration, outward-best, *got.OwnConcentration, own-bestOwn)
 			}
 		}

@@ -64,7 +64,7 @@ func TestAStoredFailureNamesNoNode(t *testing.T) {
 	if err := job.Run(t.Context(), ignore); err == nil || !strings.Contains(err.Error(), id) {
 		t.Fatalf("got %v, want an error with the id", err)
 	}
-	record, err := openStore(t).Load(t.Context(), "latest")
+	_, record, err := openStore(t).LoadSet(t.Context(), "latest")
 	must(t, err)
 	if reason := record.Run.Reason; strings.Contains(reason, id) || !strings.Contains(reason, "edges.parquet") || !strings.Contains(reason, "too large") {
 		t.Errorf("the stored reason is %q, want the place and the cause without the id", reason)

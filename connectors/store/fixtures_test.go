@@ -80,7 +80,7 @@ func wantSameRuns(t *testing.T, original consumer, s *Store) {
 		t.Error("the fixture has no runs")
 	}
 	for _, run := range runs {
-		record, err := s.Load(t.Context(), run[0].(string))
+		_, record, err := s.LoadSet(t.Context(), run[0].(string))
 		must(t, err)
 		if string(record.Run.Status) != run[1] || record.Run.Config != run[2] || (record.Result == nil) != (run[3] == nil) {
 			t.Errorf("run %s reads back as %+v", run[0], record)

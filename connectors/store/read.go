@@ -68,20 +68,9 @@ func (t *transaction) runs(clauses string, args ...any) ([]schemas.Run, error) {
 		from runs r join documents d on d.run_id = r.run_id left join published p on p.run_id = r.run_id `+clauses, args...)
 }
 
-// Load reads one run. The reference is its id, a start or end of the id that no
-// other run shares, "latest", or "" for the latest run that has results. Of a set,
-// the latest is the run on the whole graph.
-func (s *Store) Load(ctx context.Context, ref string) (record *schemas.Record, err error) {
-	err = s.transact(ctx, reading, func(tx *transaction) (err error) {
-		if _, record, err = tx.findSet(ref, s.focus, outlineColumn); err == nil {
-			record.Result, err = tx.result(resultColumn, record.Run.ID)
-		}
-		return err
-	})
-	return record, err
-}
-
-// LoadSet is like [Store.Load], and also returns the set that the run is in.
+// LoadSet reads one run, and the set that it is in. The reference is its id, a start or
+// end of the id that no other run shares, "latest", or "" for the latest run that has
+// results. Of a set, the latest is the run on the whole graph.
 func (s *Store) LoadSet(ctx context.Context, ref string) (set schemas.Set, named *schemas.Record, err error) {
 	err = s.transact(ctx, reading, func(tx *transaction) error {
 		set, named, err = tx.findSet(ref, s.focus, resultColumn)

@@ -48,13 +48,13 @@ func testFailedRun(t *testing.T, results config.Results) {
 	s := mustOpen(t, results, Write)
 	record := &schemas.Record{Run: schemas.Run{ID: "a", Graph: "g", Status: schemas.Failed, Reason: "bad row \x00\xff", StartedAt: time.Now()}}
 	must(t, s.Finish(t.Context(), schemas.Set{record}, nil))
-	loaded, err := s.Load(t.Context(), "latest")
+	_, loaded, err := s.LoadSet(t.Context(), "latest")
 	must(t, err)
 	if loaded.Result != nil || loaded.Run.Reason != "bad row \uFFFD\uFFFD" || loaded.Run.AsOf != nil || loaded.Run.FinishedAt == nil {
 		t.Errorf("got %+v", loaded)
 	}
 	newConsumer(t, results).want(`select count(result) from documents`, "0")
-	_, err = s.Load(t.Context(), "")
+	_, _, err = s.LoadSet(t.Context(), "")
 	wantError(t, err, "no run with results")
 }
 
@@ -65,7 +65,7 @@ func testReferences(t *testing.T, results config.Results) {
 	save(t, s, night("0102-abd-2", 3), nil)
 	must(t, s.Begin(t.Context(), &night("0104-fff", 4).Run))
 	resolves := func(ref, want string) {
-		if record, err := s.Load(t.Context(), ref); err != nil || record.Run.ID != want {
+		if _, record, err := s.LoadSet(t.Context(), ref); err != nil || record.Run.ID != want {
 			t.Errorf("Load(%q) = %v, %v; want %s", ref, record, err, want)
 		}
 	}
@@ -73,7 +73,7 @@ func testReferences(t *testing.T, results config.Results) {
 		resolves(ref, want)
 	}
 	for ref, want := range map[string]string{"0102": "matches 2 runs", "%": "no run matches", "1-a": "no run matches"} {
-		_, err := s.Load(t.Context(), ref)
+		_, _, err := s.LoadSet(t.Context(), ref)
 		wantError(t, err, want)
 	}
 	s.Focus("likes")

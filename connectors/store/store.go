@@ -108,11 +108,16 @@ func Probe(ctx context.Context, results config.Results) (description string, err
 	s := &Store{dialect: d, migrations: d.scripts()}
 	if s.db, err = d.connect(Read); err == nil {
 		defer func() { _ = s.db.Close() }()
-		err = s.readySchema(ctx, Read)
+		err = s.transactUnchecked(ctx, reading, func(tx *transaction) error { return s.findVersion(tx, Upgrade) })
 	}
-	description = fmt.Sprintf("%s, at schema version %d", d.name(), s.foundVersion)
 	if errors.Is(err, ErrNoStore) {
-		description, err = d.name()+", which the first run will create", nil
+		err = nil
+	}
+	switch description = fmt.Sprintf("%s, at schema version %d", d.name(), s.foundVersion); {
+	case s.foundVersion == 0:
+		description = d.name() + ", which the first run will create"
+	case s.foundVersion < len(s.migrations):
+		description += fmt.Sprintf("; run --publish or migrate upgrades it to %d, and until then other commands refuse it", len(s.migrations))
 	}
 	if err == nil {
 		err = d.probe(ctx, s.db)

@@ -78,7 +78,7 @@ func testRoundTrip(t *testing.T, results config.Results) {
 	save(t, s, night("c", 3), nil)
 	save(t, s, schemastest.Record("d", "other", "2026-01-01"), always)
 
-	loaded, err := mustOpen(t, results, Read).Load(t.Context(), "b")
+	_, loaded, err := mustOpen(t, results, Read).LoadSet(t.Context(), "b")
 	must(t, err)
 	if diff := cmp.Diff(record, loaded); diff != "" {
 		t.Error(diff)

@@ -58,7 +58,7 @@ type Checks struct {
 	MaxAge        Duration `key:"max_age" default:"2d" doc:"How long before the as-of cut the newest edge may be."`
 	MaxEdgeChange float64  `key:"max_edge_change" default:"0.2" doc:"The relative change in edges, either way."`
 	MaxGroupShift float64  `key:"max_group_shift" default:"0.05" doc:"The change in any group's degree share, or in the unlabelled share."`
-	MaxThetaShift float64  `key:"max_theta_shift" default:"0.1" doc:"The change in θ since the last accepted change."`
+	MaxThetaShift float64  `key:"max_theta_shift" default:"0.1" doc:"The change in θ since the last change point."`
 }
 
 // Results says where runs are stored.

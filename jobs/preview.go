@@ -44,9 +44,10 @@ func (j *Job) Preview(ctx context.Context) (preview Preview, err error) {
 		metricsErr = metrics.Check(settings.Metrics)
 	}
 
+	canEnd := settings.Edges.Ended != "" || preview.DeclaresEnds
 	for _, member := range j.members {
 		steps := slices.DeleteFunc(member.steps(j.options.Select, settings), func(step step) bool {
-			return step.needsTimes && !preview.HasTimes || !step.runsOn(settings.Engine)
+			return step.needsTimes && !preview.HasTimes || step.name == "endings" && !canEnd || !step.runsOn(settings.Engine)
 		})
 		preview.Runs = append(preview.Runs, PlannedRun{member.template.Graph, namesOf(steps)})
 	}

@@ -125,7 +125,7 @@ func estimateReadings(result *schemas.Result) (all []reading) {
 		}
 	}
 	if result.Tuning != nil {
-		all = append(all, reading{figureKey{Figure: "tuning theta"}, result.Tuning.Theta.Value})
+		all = append(all, reading{figureKey{Figure: "tuning theta"}, result.Tuning.Theta.Value}, reading{figureKey{Figure: "recent theta"}, result.Tuning.RecentTheta})
 	}
 	return append(all, reading{figureKey{Figure: "unlabelled share"}, new(result.Input.UnlabelledShare())})
 }
@@ -147,8 +147,23 @@ func tuningReadings(result *schemas.Result) (all []reading) {
 	if result.Tuning == nil {
 		return nil
 	}
+	inside := map[string]float64{}
 	for _, pair := range result.Tuning.Pairs {
+		if pair.SourceGroup == pair.TargetGroup {
+			inside[pair.SourceGroup] = pair.Multiplier
+		}
 		all = append(all, reading{figureKey{"multiplier", pair.SourceGroup, pair.TargetGroup}, &pair.Multiplier})
+	}
+	for _, label := range result.Tuning.Groups {
+		// Only a pooled label has one that is not its group's.
+		if own := label.OwnMultiplier; own != nil && len(inside) > 0 && *own != inside[label.Group] {
+			all = append(all, reading{figureKey{Figure: "own multiplier", Of: label.Label}, label.OwnMultiplier})
+		}
+	}
+	if result.Links != nil {
+		for _, term := range result.Links.Terms {
+			all = append(all, reading{figureKey{Figure: "link weight", Of: term.Name}, &term.Weight})
+		}
 	}
 	for _, bin := range result.Tuning.Degrees {
 		all = append(all, reading{figureKey{Figure: "weight", Of: fmt.Sprint("degree ", bin.DegreeFrom)}, &bin.Weight})

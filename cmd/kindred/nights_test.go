@@ -37,7 +37,8 @@ func night(number int) string {
 	return time.Date(2026, 3, 2+number, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 }
 
-// newSite makes 1,000 follows a day, with θ falling from 0.5 to 0.33 on night 20.
+// newSite makes 1,000 follows a day, with θ falling from 0.5 to 0.33 on night 20. Only
+// one in a hundred is organic, which spares each night most of the link model's work.
 func newSite(t *testing.T) *site {
 	s := &site{T: t, url: pgtest.Start(t).NewDatabase(t)}
 	var err error
@@ -52,7 +53,7 @@ func newSite(t *testing.T) *site {
 		"--start", night(-60), "--span", "91d", "--seed", "1", "--out", ".")
 	s.exec(`CREATE TABLE future (follower_id bigint, followee_id bigint, created_at timestamptz);
 		CREATE TABLE follows (LIKE future, deleted_at timestamptz, origin text
-			GENERATED ALWAYS AS ((ARRAY['search', 'import', 'suggested'])[1 + abs(follower_id + followee_id) % 3]) STORED);
+			GENERATED ALWAYS AS (coalesce((ARRAY['search', 'import'])[1 + abs(follower_id + followee_id) % 200], 'suggested')) STORED);
 		CREATE TABLE users (id bigint PRIMARY KEY, country text)`)
 	for _, load := range [][2]string{{"future", "edges.csv"}, {"users", "nodes.csv"}} {
 		file, err := os.Open(load[1])

@@ -12,6 +12,7 @@ import (
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors/store"
 	"github.com/kindred/kindred/kpa"
+	"github.com/kindred/kindred/kpa/links"
 	"github.com/kindred/kindred/schemas"
 	"github.com/kindred/kindred/schemas/schemastest"
 )
@@ -170,8 +171,11 @@ func TestCompareCommand(t *testing.T) {
 		record.Result = &schemas.Result{
 			Input: schemas.Input{Rows: edges, Edges: edges}, Groups: groups,
 			Snapshot: &kpa.Snapshot{Theta: kpa.Estimate{Value: &theta}},
-			Tuning:   &schemas.Tuning{Tuning: kpa.Tuning{Pairs: []kpa.TuningPair{{SourceGroup: "a", TargetGroup: "b", Multiplier: multiplier}}}},
+			Tuning:   &schemas.Tuning{Tuning: kpa.Tuning{Pairs: []kpa.TuningPair{{SourceGroup: "a", TargetGroup: "b", Multiplier: multiplier}, {SourceGroup: "other", TargetGroup: "other", Multiplier: 1}}}},
+			Links:    &links.Model{Terms: []links.Term{{Name: "mutuals", Weight: theta}}},
 		}
+		record.Result.Tuning.RecentTheta = new(theta / 2)
+		record.Result.Tuning.Groups = []schemas.LabelGroup{{Label: "IS", Group: "other", OwnMultiplier: new(2 * multiplier)}}
 		return record
 	}
 	before := run("old", 1000, 0.5, 2, kpa.GroupTotals{Name: "a", Degree: 1500}, kpa.GroupTotals{Name: "b", Degree: 500})
@@ -183,10 +187,10 @@ func TestCompareCommand(t *testing.T) {
 	folder.expect(exitDone, "compare old new",
 		"edges.directed false true true timeout 1h - false window.last - 9d true",
 		"rows 1,000 2,500 +1,500 edges 1,000 2,500 +1,500 dropped self_loop 0 7 +7 Estimate",
-		"snapshot theta 0.5000 0.2500 -0.2500 Group",
+		"snapshot theta 0.5000 0.2500 -0.2500 recent theta 0.2500 0.1250 -0.1250 Group",
 		"degree share, c - 0.3000 - degree share, b 0.2500 - - degree share, a 0.7500 0.7000 -0.0500",
-		"multiplier, a to b 2.0000 3.0000 +1.0000")
-	folder.expect(exitDone, "compare old new --json", `"estimates":[{"figure":"snapshot theta","before":0.5,"after":0.25,"change":-0.25}]`)
+		"own multiplier, IS 4.0000 6.0000 +2.0000 multiplier, a to b 2.0000 3.0000 +1.0000 link weight, mutuals 0.5000 0.2500 -0.2500")
+	folder.expect(exitDone, "compare old new --json", `"estimates":[{"figure":"snapshot theta","before":0.5,"after":0.25,"change":-0.25},`)
 	folder.expect(exitDone, "compare old old", "The settings are the same. No figure moved.")
 	folder.expect(exitDone, "compare new ddd", "window.last 9d -", "a run has no results")
 	folder.expect(exitUsage, "compare old")

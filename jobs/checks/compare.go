@@ -73,13 +73,13 @@ func degreeShare(result *schemas.Result, name string) float64 {
 
 func thetaShift(now, then *schemas.Result, limit float64) schemas.Check {
 	if now.Tuning == nil || then.Tuning == nil || then.Tuning.RecentTheta == nil {
-		return skipped("it needs θ since the last accepted change in both runs")
+		return skipped("it needs θ since the last change point in both runs")
 	}
 	before, after := *then.Tuning.RecentTheta, now.Tuning.RecentTheta
 	if after == nil {
 		return holds(false, fmt.Sprintf("θ was %.3f in the published run and is now undefined: %s", before, now.Tuning.Theta.Reason))
 	}
-	stretch := "since the last accepted change"
+	stretch := "since the last change point"
 	// A change that is no longer accepted leaves the two runs with different stretches.
 	if now.ChangePoint != nil && len(now.ChangePoint.Changes) == 0 && then.Historical != nil {
 		if whole := then.Historical.Theta.Value; whole != nil && math.Abs(*after-*whole) < math.Abs(*after-before) {

@@ -42,7 +42,7 @@ func coverage(input *schemas.Input) string {
 	missed.Repeat, missed.SelfLoop, missed.Deletion, missed.ZeroWeight = 0, 0, 0, 0
 	counts := missed.Counts()
 	if early := input.Edges - input.ScoredEdges; early > 0 {
-		counts = append(counts, schemas.DropCount{Meaning: "before the window, and so only in the whole graph's figures", Rows: early})
+		counts = append(counts, schemas.DropCount{Meaning: "before the window, and so not scored", Rows: early})
 	}
 	var rows int64
 	var reasons []string

@@ -24,7 +24,7 @@ func (s *Subject) contrasts() Answer {
 		if named[contrast.Slice]++; named[contrast.Slice] > most {
 			continue
 		}
-		verdict, isClear := g.judge(contrast)
+		verdict, isClear := g.contrastVerdict(contrast)
 		if isClear && a.Verdict == notClearly {
 			a.Verdict = fmt.Sprintf("Yes: %s %s %s", contrast.Slice, quoted(contrast.Value), verdict)
 		}
@@ -45,8 +45,8 @@ func (g Grouping) sliceValue(slice, value string) kpa.SliceValue {
 	return fits[slices.IndexFunc(fits, func(fit kpa.SliceValue) bool { return fit.Slice == slice && fit.Value == value })]
 }
 
-// judge calls a difference clear only if it stands out among all of its slice's.
-func (g Grouping) judge(contrast kpa.Contrast) (verdict string, isClear bool) {
+// contrastVerdict calls a difference clear only if it stands out among all of its slice's.
+func (g Grouping) contrastVerdict(contrast kpa.Contrast) (verdict string, isClear bool) {
 	var among float64
 	for _, other := range g.Result.Contrasts {
 		if other.Slice == contrast.Slice {
@@ -79,7 +79,7 @@ func (g Grouping) Contrasts() Table {
 			contrast := &g.Result.Contrasts[i]
 			difference = estimateCell(contrast.Difference)
 			difference.Effect = &contrast.Difference
-			verdict, _ = g.judge(*contrast)
+			verdict, _ = g.contrastVerdict(*contrast)
 		}
 		t.Add(value.Slice+": "+Visible(value.Value), shareCell(value.CrossEdges, value.Edges), difference, Cell{Text: verdict, Detail: Counted(value.Sources, "member")})
 	}

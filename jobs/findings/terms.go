@@ -71,7 +71,7 @@ func (s *Subject) Terms() (t Table, notes []string) {
 func (s *Subject) TermWeights() Table {
 	t := Table{
 		Title: "The link model's weights", Head: []string{"Term", "Weight"},
-		Note: "A ranker can score by the sum of weight times feature, in place of the tables. They are lower than the coefficients, so as not to feed on the links that they cause.",
+		Note: "In place of the tables, a ranker can multiply by the exponential of the sum of weight times feature. They are lower than the coefficients, so as not to feed on the links that they cause.",
 	}
 	for _, term := range s.terms() {
 		t.Add(term.Name, Plain(Decimal(&term.Weight))...)

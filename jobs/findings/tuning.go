@@ -12,7 +12,8 @@ import (
 
 // HowToApply says what the tuning tables are for.
 const HowToApply = "A recommender multiplies each candidate's score by the multiplier for the viewer's " +
-	"and the candidate's groups, and by the weight for the candidate's number of links. It applies one grouping's tables, never the product of several."
+	"and the candidate's groups, and by the weight for the candidate's number of links. If it shows only the highest scores, it first divides each " +
+	"by a uniform random number; without that, mild multipliers shut other groups out. It applies one grouping's tables, never the product of several."
 
 func (g Grouping) isTuned() bool {
 	groups := len(g.Result.Groups)

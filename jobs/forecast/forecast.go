@@ -100,7 +100,7 @@ func assumptions(basis *kpa.ForecastBasis, scenario Scenario) []string {
 	return []string{
 		taste + when,
 		fmt.Sprintf("%s links go on arriving each day, from the same groups as lately, and none ends", humanize.CommafWithDigits(basis.DailyLinks, 1)),
-		"the recommender offers candidates by popularity times this grouping's multipliers, and nothing else",
+		"the recommender draws its offers in proportion to popularity times this grouping's multipliers, and nothing else",
 		"its tables are refitted each night on " + refit,
 	}
 }

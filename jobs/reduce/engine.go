@@ -94,6 +94,8 @@ func (p *Plan) CheckUntimed() error {
 type Description struct {
 	Sources  []schemas.SourceReport
 	HasTimes bool
+	// DeclaresEnds says that the edges can end without edges.ended.
+	DeclaresEnds bool
 	// SQL holds the statements that a cluster would run.
 	SQL []string
 }

@@ -37,7 +37,8 @@ func New(plan *reduce.Plan, stdin io.Reader) *Engine {
 // Describe implements [reduce.Engine].
 func (e *Engine) Describe(ctx context.Context) (description reduce.Description, err error) {
 	err = e.withSources(ctx, func(opened *sources) error {
-		description = reduce.Description{Sources: opened.reports(), HasTimes: opened.edges.Info().Layout.Has(schemas.Time)}
+		layout := opened.edges.Info().Layout
+		description = reduce.Description{Sources: opened.reports(), HasTimes: layout.Has(schemas.Time), DeclaresEnds: layout.Has(schemas.Sign)}
 		return nil
 	})
 	return description, err

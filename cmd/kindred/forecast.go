@@ -73,16 +73,16 @@ func printForecasts(w io.Writer, records schemas.Set, scenario forecast.Scenario
 		case asJSON:
 			err = printJSON(w, projected)
 		default:
-			err = printForecast(w, projected)
+			err = printForecast(w, &record.Run, projected)
 		}
 		faults = append(faults, err)
 	}
 	return errors.Join(faults...)
 }
 
-func printForecast(w io.Writer, projected *forecast.Forecast) error {
+func printForecast(w io.Writer, run *schemas.Run, projected *forecast.Forecast) error {
 	page := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(page, "Forecast from run %s of graph %s\n\n%s\n\n", projected.RunID, printable(projected.Graph), findings.Forecast(projected))
+	fmt.Fprintf(page, "Forecast from run %s of graph %s: %s\n\n%s\n\n", datedID(run), printable(run.Graph), outcomeText(run), findings.Forecast(projected))
 	const mostGroups = 5
 	now := projected.Now.Groups
 	largest := make([]int, len(now))

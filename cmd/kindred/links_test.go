@@ -104,6 +104,11 @@ func testScores(t *testing.T, driver, results, query string, graph links.Rows) {
 		insert into follows`+values(edges)+"insert into members"+values(nodes)+"insert into candidates"+values(candidates)+
 		"update members set language = null where language = 0; analyze;"+setup)
 	must(t, err)
+	var unweighted int
+	must(t, db.QueryRowContext(t.Context(), "select count(*) from ("+strings.Replace(query, "'follows'", "'unpublished'", 1)+") ranked where priority = 2").Scan(&unweighted))
+	if unweighted != len(candidates) {
+		t.Errorf("without terms, %d of %d candidates keep their score", unweighted, len(candidates))
+	}
 	rows, err := db.QueryContext(t.Context(), query)
 	must(t, err)
 	defer func() { must(t, rows.Close()) }()

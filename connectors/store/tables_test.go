@@ -137,7 +137,7 @@ func resultsPage(t *testing.T) string {
 
 // documentedQuery makes the candidates table and returns the page's query on it.
 func documentedQuery(t *testing.T, reader consumer) string {
-	reader.do(`create table candidates (viewer_id integer, viewer_label text, candidate_id text, candidate_label text, degree integer, score double precision)`)
+	reader.do(`create table candidates (viewer_id integer, viewer_label text, candidate_id text, candidate_label text, degree integer, score integer)`)
 	_, query, _ := strings.Cut(resultsPage(t), "```sql\n")
 	query, _, _ = strings.Cut(query, "```")
 	return query
@@ -146,11 +146,13 @@ func documentedQuery(t *testing.T, reader consumer) string {
 func testReranking(t *testing.T, results config.Results) {
 	s, reader := mustOpen(t, results, Write), newConsumer(t, results)
 	drawn := documentedQuery(t, reader)
-	query := strings.Replace(drawn, "/ abs(random())", "", 1)
+	query := strings.Replace(drawn, "/ abs(1.0 * random())", "", 1)
 	reader.do(`insert into candidates values
 		(1, 'NO', 'ada', 'SE', 0, 10), (1, 'NO', 'bo', 'FR', 9, 60), (1, 'NO', 'cy', 'NO', 10, 16), (1, 'NO', 'di', 'XX', 5000, 50),
 		(2, 'FR', 'ada', 'SE', 0, 10), (3, null, 'bo', 'FR', 9, 60)`)
 	reader.want(query, "1 bo 60, 1 di 50, 1 cy 16, 1 ada 10, 2 ada 10, 3 bo 60")
+	// SQLite's random numbers are integers, and so is this score.
+	reader.want("select count(*) from ("+drawn+") ranked where priority > 0", "6")
 
 	tuned := func(id, graph string, scale float64) *schemas.Record {
 		record := schemastest.Record(id, graph, "2027-01-01")

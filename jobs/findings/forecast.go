@@ -61,8 +61,8 @@ func (s *Subject) outlook() (Answer, error) {
 func Forecast(projected *forecast.Forecast) string {
 	policies := projected.Policies
 	chosen := policies[max(0, slices.IndexFunc(policies, func(p kpa.Outlook) bool { return p.Affinity == projected.Affinity }))]
-	sentence := fmt.Sprintf("If the recommender makes %s of new links, the model projects that at affinity %v cross-group links go from %s of new links to %s in %d days",
-		Percent(projected.RecommenderShare), chosen.Affinity, Percent(projected.Now.CrossShare), Percent(chosen.CrossShare), projected.Days)
+	sentence := fmt.Sprintf("If the recommender makes %s of new links, the model projects that at affinity %v cross-group links go from %s of new links to %s in %s",
+		Percent(projected.RecommenderShare), chosen.Affinity, Percent(projected.Now.CrossShare), Percent(chosen.CrossShare), Counted(projected.Days, "day"))
 	if len(policies) == 1 {
 		return sentence + "."
 	}

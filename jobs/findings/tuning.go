@@ -34,7 +34,7 @@ func (s *Subject) recommendation() Answer {
 		a.Verdict = "Only to weigh popularity"
 	}
 	a.Evidence = append(a.Evidence, weights)
-	if run := &s.Whole.Run; a.Verdict != "" && run.Status == schemas.Rejected && !run.Published {
+	if a.Verdict != "" && s.Whole.Run.Status == schemas.Rejected {
 		a.Verdict = "Nothing new, unless this run is accepted; then " + strings.ToLower(a.Verdict[:1]) + a.Verdict[1:]
 	}
 	return a

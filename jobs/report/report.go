@@ -47,7 +47,7 @@ type reporter struct {
 type page struct {
 	Style                  template.CSS
 	Graph, Summary, Status string
-	// Alert is set for a run that is not complete.
+	// Alert is set for a run that is not complete, or was rejected first.
 	Alert              *alert
 	Coverage, Warnings []string
 	Answers            []answer
@@ -120,12 +120,13 @@ func (r *reporter) alert() *alert {
 	var a alert
 	switch run := &r.named.Run; run.Status {
 	case schemas.Complete:
-		return nil
+		// Only a run that was accepted keeps a reason.
+		if run.Reason == "" {
+			return nil
+		}
+		a.Title = "A data check rejected this run, and it was then published with --accept."
 	case schemas.Rejected:
 		a.Title = "A data check rejected this run. Treat its figures with care."
-		if run.Published {
-			a.Title = "A data check rejected this run, and it was then published with --accept."
-		}
 	case schemas.Running:
 		a.Title = "This run has not finished."
 	case schemas.Interrupted:

@@ -51,7 +51,7 @@ func TestTroubleShowsFirst(t *testing.T) {
 	page.expect(t, "warnings", "two labels differ only by case")
 	page.expect(t, "run", "max_edge_change|failedit fell|")
 
-	record.Run.Published = true
+	record.Run.Status, record.Run.Published = schemas.Complete, true
 	page, _ = write(t, record)
 	page.expect(t, "alert", "published with --accept")
 

@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"iter"
 	"math/bits"
 	"slices"
 	"sort"
@@ -82,6 +83,27 @@ func (m *Mask) word(i, rows int) uint64 {
 		return inTable
 	}
 	return m.picked[i] & inTable
+}
+
+// Holds reports whether m picks all that another mask does of the first rows.
+func (m *Mask) Holds(other *Mask, rows int) bool {
+	for range other.Beyond(m, 0, rows) {
+		return false
+	}
+	return true
+}
+
+// Beyond yields those of the rows [from, to) that m picks and another mask does not.
+func (m *Mask) Beyond(other *Mask, from, to int) iter.Seq[int] {
+	return func(yield func(row int) bool) {
+		for i := from / WordRows; other != nil && i*WordRows < to; i++ {
+			for word := m.word(i, to) &^ other.picked[i]; word != 0; word &= word - 1 {
+				if row := i*WordRows + bits.TrailingZeros64(word); row >= from && !yield(row) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Without picks those of the first rows that m picks and whose bits are clear.

@@ -23,7 +23,7 @@ type degreeSums struct {
 }
 
 func (s *degreeSums) addNode(at *nodeEnds) {
-	same, cross, in := at[sameEnds], at[crossEnds], at[inEnds]
+	same, cross, in := at.all-at.cross, at.cross, at.in
 	s.nodes++
 	s.crossSquares.Add(cross, cross)
 	s.crossSame.Add(cross, same)

@@ -7,12 +7,15 @@ import (
 	"github.com/kindred/kindred/internal/network"
 )
 
-// Rows hold what does not depend on groups: the picked rows' times, and their
-// growth. Counters that share them must take turns, and none may ask for fewer
+// Rows hold what does not depend on groups: the picked rows' times, their growth
+// and their nodes. Counters that share them must take turns, and none may ask for fewer
 // edges than another has.
 type Rows struct {
-	links  *links
+	*links
 	growth growthCounter
+	// seen marks the nodes of the first seenEdges edges.
+	seen      bulk.Bits
+	seenEdges int
 }
 
 // NewRows picks rows of a valid graph. Summaries get their Steps only if countGrowth is set.
@@ -26,7 +29,31 @@ func NewRows(graph *network.Graph, picked *bulk.Mask, countGrowth bool) *Rows {
 
 // Match reports whether another grouping of the same table picks and weighs the same rows.
 func (r *Rows) Match(graph *network.Graph, picked *bulk.Mask) bool {
-	return r != nil && r.links.picked.Equal(picked) && (r.links.weights == nil) == (graph.Weights == nil)
+	return r != nil && r.picked.Equal(picked) && (r.weights == nil) == (graph.Weights == nil)
+}
+
+// nodesBefore counts, by a graph's groups, the distinct nodes in the first edges.
+func (r *Rows) nodesBefore(edges int, graph *network.Graph) []int64 {
+	perGroup := make([]int64, len(graph.Groups))
+	if edges == 0 {
+		return perGroup
+	}
+	if r.seen == nil {
+		r.seen = bulk.NewBits(len(graph.GroupOf))
+	}
+	r.eachBlock(r.seenEdges, edges, func(_ int, block []network.Edge) {
+		for _, edge := range block {
+			r.seen.Set(int(edge.Source), 1)
+			r.seen.Set(int(edge.Target), 1)
+		}
+	})
+	r.seenEdges = edges
+	for node, group := range graph.GroupOf {
+		if r.seen.Has(node) {
+			perGroup[group]++
+		}
+	}
+	return perGroup
 }
 
 // links are the picked rows of a graph. The rest of this package counts by their

@@ -73,8 +73,13 @@ func (e *Engine) Read(ctx context.Context) (err error) {
 	edges := &e.plan.Settings.Edges
 	pairs, latest := view.NewPairs(table, edges.IsDirected()), &latestRows{}
 	e.reducers = map[int]*reducer{}
+	var inOrder []*reducer
 	for grouping := reduce.WholeGraph; grouping < len(e.plan.Groupings()); grouping++ {
 		e.reducers[grouping] = &reducer{plan: e.plan, grouping: grouping, series: view.NewSeries(pairs, edges, e.reports[0].Name, grouping), latest: latest}
+		inOrder = append(inOrder, e.reducers[grouping])
+	}
+	if e.plan.HasWholeGraph() {
+		shareTallies(inOrder)
 	}
 	return nil
 }

@@ -22,7 +22,9 @@ type reducer struct {
 	series     *view.Series
 	view       *view.View
 	all, first *count.Counter
-	latest     *latestRows
+	// tally is of the view's links, and may be shared with other groupings.
+	tally  *count.Tally
+	latest *latestRows
 }
 
 // latestRows are those that any reducer counted last. Groupings often keep the same
@@ -36,7 +38,23 @@ func (r *reducer) newCounter(latest **count.Rows, graph *network.Graph, picked *
 	if bulk.Reclaim(r.view.Rows); *latest == nil {
 		*latest = count.NewRows(graph, picked, r.plan.Growth)
 	}
-	return (*latest).Counter(graph, numbers)
+	return (*latest).Counter(graph, numbers, r.tally)
+}
+
+// shareTallies lets groupings count their rows in one pass. The first has the most rows.
+func shareTallies(reducers []*reducer) {
+	var graphs []*network.Graph
+	var picked []*bulk.Mask
+	for _, r := range reducers {
+		var err error
+		if r.view, err = r.series.At(0); err != nil {
+			return // The grouping's own turn will report it.
+		}
+		graphs, picked = append(graphs, r.view.Graph), append(picked, r.view.All)
+	}
+	for i, tally := range count.NewTallies(graphs, picked) {
+		reducers[i].tally = tally
+	}
 }
 
 func (r *reducer) reduce(ctx context.Context, cut int, sources []schemas.SourceReport) (*reduce.Reduction, error) {
@@ -45,7 +63,7 @@ func (r *reducer) reduce(ctx context.Context, cut int, sources []schemas.SourceR
 		return nil, err
 	}
 	if r.view == nil || r.view.Links != v.Links {
-		r.all, r.first = nil, nil
+		r.all, r.first, r.tally = nil, nil, nil
 	}
 	r.view = v
 
@@ -70,7 +88,7 @@ func (r *reducer) reduce(ctx context.Context, cut int, sources []schemas.SourceR
 		reduction.Slices = r.countSlices(reduction.Summary.Timeline)
 	}
 	if cut == len(r.plan.Cuts)-1 {
-		r.all, r.first = nil, nil
+		r.all, r.first, r.tally = nil, nil, nil
 	}
 	return reduction, ctx.Err()
 }
@@ -83,8 +101,9 @@ func (r *reducer) countAll() *network.Summary {
 			numbers = nil
 		}
 		r.all = r.newCounter(&r.latest.all, v.Graph, v.All, numbers)
+		r.tally = r.all.Tally
 	}
-	summary := r.summarize(r.all, v.All)
+	summary := r.summarize(r.all)
 	if r.plan.History && summary.Timeline != nil && v.Table.Ended != nil {
 		summary.Lifetimes = count.Lifetimes(summary.Timeline, v.All, v.Table.Times, v.Ended(), v.End)
 	}
@@ -99,7 +118,7 @@ func (r *reducer) countLive() *network.Summary {
 	}
 	graph := *v.Graph
 	graph.Times = nil
-	return r.summarize(count.NewRows(&graph, live, false).Counter(&graph, nil), live)
+	return r.summarize(count.NewRows(&graph, live, false).Counter(&graph, nil, r.tally))
 }
 
 // countFirst returns nil if all of the edges are first links.
@@ -113,12 +132,11 @@ func (r *reducer) countFirst(edges int64) *network.Summary {
 		graph.Weights = nil
 		r.first = r.newCounter(&r.latest.first, &graph, first, nil)
 	}
-	return r.summarize(r.first, first)
+	return r.summarize(r.first)
 }
 
-func (r *reducer) summarize(counter *count.Counter, picked *bulk.Mask) *network.Summary {
-	edges := picked.Before(r.view.Rows)
-	summary := counter.Summary(edges, min(counter.Search(r.view.ScoredFrom), edges))
+func (r *reducer) summarize(counter *count.Counter) *network.Summary {
+	summary := counter.Summary(r.view.Rows, counter.Search(r.view.ScoredFrom))
 	r.view.Grouping.CountIsolated(summary)
 	return summary
 }

@@ -85,7 +85,7 @@ func (v *View) Live() *bulk.Mask {
 	if ended == nil {
 		return v.All
 	}
-	return v.All.Where(len(ended), func(row int) bool { return row < v.Rows && ended[row] >= v.End })
+	return v.All.Where(len(ended), func(row int) bool { return ended[row] >= v.End })
 }
 
 // Slice picks those of a mask's rows that have one of some values in a slice.

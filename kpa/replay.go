@@ -147,16 +147,32 @@ func (r *replay) read(from, to int) {
 	if from == to {
 		return
 	}
-	r.seek(from)
-	for tl := r.timeline; r.row < to; {
-		if tl.Edges == nil && r.row+1 < to && tl.Times[r.row] != tl.Times[r.row+1] {
-			r.readUntied(min(to-1, r.row+termBatch))
-		} else {
-			r.readTies(to)
-		}
+	for r.seek(from); r.row < to; {
+		r.readBatch(to)
 		r.pool.addTerms(r.terms[:r.waiting])
-		r.waiting = 0
 	}
+}
+
+// readBatch reads some timestamps before the row to. It leaves a term for each
+// same-group row, in order, or else for each group of one long tie.
+func (r *replay) readBatch(to int) (byGroup bool) {
+	r.waiting = 0
+	switch tl := r.timeline; {
+	case tl.Edges == nil && r.row+1 < to && tl.Times[r.row] != tl.Times[r.row+1]:
+		r.readUntied(min(to-1, r.row+termBatch))
+	case r.atLongTie(to):
+		r.readLongTie(network.EndOfTie(tl.Times, r.row))
+		return true
+	default:
+		r.readTies(to)
+	}
+	return false
+}
+
+// atLongTie reports whether the next timestamp is quicker to take group by group.
+func (r *replay) atLongTie(to int) bool {
+	last := r.row + max(16, len(r.summary.Groups)/2)
+	return last < to && r.timeline.Times[last] == r.timeline.Times[r.row]
 }
 
 // readUntied reads edges that have a timestamp to themselves, up to a row that
@@ -165,7 +181,7 @@ func (r *replay) readUntied(to int) {
 	sources := r.timeline.Source[r.row:to]
 	targets := r.timeline.Target[r.row:to][:len(sources)]
 	nextTimes := r.timeline.Times[r.row+1 : to+1][:len(sources)]
-	now, total, waiting := r.timeline.Times[r.row], r.total, uint(r.waiting)
+	now, total, waiting := r.timeline.Times[r.row], r.total, uint(0)
 	sourceGain, perEdge := r.sourceGain, r.endsPerEdge()
 	for i, source := range sources {
 		if nextTimes[i] == now {
@@ -184,18 +200,12 @@ func (r *replay) readUntied(to int) {
 	r.total, r.waiting = total, int(waiting)
 }
 
-// readTies reads a batch of timestamps, but none at or after the row to. It goes
-// row by row until it meets a tie that is quicker to take group by group.
+// readTies reads a batch of timestamps row by row, up to the row to or to a long tie.
 func (r *replay) readTies(to int) {
 	tl := r.timeline
 	times, sources, targets := tl.Times[:to], tl.Source[:to], tl.Target[:to]
-	longest := max(16, len(r.summary.Groups)/2)
-	for stop := min(to, r.row+termBatch); r.row < stop; {
+	for stop := min(to, r.row+termBatch); r.row < stop && !r.atLongTie(to); {
 		from, end := r.row, r.row
-		if from+longest < to && times[from+longest] == times[from] {
-			r.readLongTie(network.EndOfTie(times, from))
-			return
-		}
 		for ; end < to && times[end] == times[from]; end++ {
 			r.before[uint(end)%groupSlots] = r.degrees[sources[end]%groupSlots]
 		}

@@ -73,7 +73,7 @@ func (h *History) fitValues(slice *network.Slice) []valueFit {
 	s := h.summary
 	fits, degrees := make([]valueFit, len(slice.Values)), popularity(s.Directed, s.Mixing)
 	sources := slices.SortedFunc(slices.Values(slice.Sources), func(a, b network.SourceSums) int {
-		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Edges, b.Edges), cmp.Compare(a.BaselineEdges, b.BaselineEdges))
+		return cmp.Or(a.Group-b.Group, int(a.Edges-b.Edges), int(a.BaselineEdges-b.BaselineEdges))
 	})
 	for _, sums := range sources {
 		fit := &fits[sums.Value]
@@ -89,7 +89,11 @@ func (h *History) fitValues(slice *network.Slice) []valueFit {
 			own.Timeline = slice.Timeline
 			timed = NewHistory(&own)
 		}
-		likelihoods = timed.subsetLikelihoods(len(fits), func(row int) int { return int(slice.Codes[row]) - 1 })
+		edges := make([]int64, len(fits))
+		for v := range fits {
+			edges[v] = fits[v].Edges
+		}
+		likelihoods = timed.subsetLikelihoods(edges, slice.Codes)
 	}
 	for v := range fits {
 		if reason := whyNoTheta(fits[v].Edges, h.activeGroups); reason != "" {

@@ -23,7 +23,7 @@ func TestSubsetsAddUpToTheWholeHistory(t *testing.T) {
 		}
 		h := NewHistory(summary)
 		want, _ := h.newReplay().likelihood(h.start(), h.end()).slope(0.3)
-		parts := h.subsetLikelihoods(2, func(row int) int { return row % 2 })
+		parts := h.subsetLikelihoods([]int64{1500, 1500}, slices.Repeat([]uint8{1, 2}, 1500))
 		even, _ := parts[0].slope(0.3)
 		odd, _ := parts[1].slope(0.3)
 		if math.Abs(even+odd-want) > 1e-8 {

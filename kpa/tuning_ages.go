@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/network"
 )
 
@@ -101,26 +100,15 @@ func (t *tuner) weigh(ctx context.Context, steps []network.WeightStep) (*network
 
 // weighTimeline sums all the rows of a timeline under some steps.
 func weighTimeline(tl *network.Timeline, groups int, steps []network.WeightStep) *network.WeighedLinks {
-	links := &network.WeighedLinks{Links: make([]int64, len(steps))}
-	// A worker's own matrix must be small beside the rows that it counts.
-	parts := make([][][]int64, min(bulk.Workers(len(tl.Times)), 1+len(tl.Times)/(8*groups*groups+1)))
-	for i := range parts {
-		parts[i] = network.NewMixing(groups)
-	}
-	bulk.Each(len(steps), len(parts), func(worker, i int) {
+	return network.WeighSteps(len(steps), len(tl.Times), groups, 0, func(i int, sums *network.WeighedLinks) int64 {
 		from, to := network.StepRows(tl.Times, steps, i)
-		links.Links[i] = tl.EdgesIn(from, to)
-		if mixing, weight, targets := parts[worker], steps[i].Weight, tl.Target[from:to]; weight > 0 {
+		if mixing, weight, targets := sums.Mixing, steps[i].Weight, tl.Target[from:to]; weight > 0 {
 			for row, source := range tl.Source[from:to] {
 				mixing[source][targets[row]] += weight * tl.EdgesOf(from+row)
 			}
 		}
+		return tl.EdgesIn(from, to)
 	})
-	links.Mixing = parts[0]
-	for _, part := range parts[1:] {
-		network.AddMixing(links.Mixing, part)
-	}
-	return links
 }
 
 // scoredMixing counts the scored edges by their groups. If the graph is

@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"cmp"
 	"iter"
 	"math/bits"
 	"slices"
@@ -115,13 +116,28 @@ func (m *Mask) Without(rows int, dropped Bits) *Mask {
 	return NewMask(rows, picked)
 }
 
-// Where picks those of the first rows that m picks and that pass a test, which is
-// called concurrently.
-func (m *Mask) Where(rows int, keep func(row int) bool) *Mask {
+// And picks those of a table's rows that two masks both pick.
+func (m *Mask) And(other *Mask, rows int) *Mask {
+	if m == nil || other == nil {
+		return cmp.Or(m, other)
+	}
+	picked := NewBits(rows)
+	for i := range picked {
+		picked[i] = m.picked[i] & other.picked[i]
+	}
+	return NewMask(rows, picked)
+}
+
+// Where picks the rows that pass a test, which is called concurrently.
+func Where(rows int, keep func(row int) bool) *Mask {
 	picked := NewBits(rows)
 	SplitWords(rows, Workers(rows), func(_, from, to int) {
-		for row := from; row < to; row++ {
-			picked.Set(row, OneIf(m.Has(row) && keep(row)))
+		for ; from < to; from += WordRows {
+			var word uint64
+			for row := min(from+WordRows, to) - 1; row >= from; row-- {
+				word = word<<1 | uint64(OneIf(keep(row)))
+			}
+			picked[from/WordRows] = word
 		}
 	})
 	return NewMask(rows, picked)

@@ -12,7 +12,7 @@ func TestAMaskPicksWhatAFilterKeeps(t *testing.T) {
 		rows := rapid.SampledFrom([]int{0, 1, 63, 64, 128, 500}).Draw(t, "rows")
 		oneIn := rapid.SampledFrom([]int{0, 1, 100}).Draw(t, "one in")
 		keeps, column := rapid.SliceOfN(rapid.IntRange(0, oneIn), rows, rows).Draw(t, "keeps"), make([]int, rows)
-		mask := (*Mask)(nil).Where(rows, func(row int) bool { return keeps[row] == 0 })
+		mask := Where(rows, func(row int) bool { return keeps[row] == 0 })
 		var want []int
 		for row := range column {
 			if column[row] = row; mask.Before(row) != len(want) || keeps[row] == 0 && mask.Row(len(want)) != row {
@@ -21,6 +21,11 @@ func TestAMaskPicksWhatAFilterKeeps(t *testing.T) {
 			if keeps[row] == 0 {
 				want = append(want, row)
 			}
+		}
+		even := Where(rows, func(row int) bool { return row%2 == 0 })
+		odd := slices.DeleteFunc(slices.Clone(want), func(row int) bool { return row%2 == 0 || row < rows/3 })
+		if got := slices.Collect(mask.Beyond(even, rows/3, rows)); !slices.Equal(got, odd) || !mask.Holds(mask.And(even, rows), rows) || len(odd) > 0 && even.Holds(mask, rows) {
+			t.Fatalf("the odd rows are %v, want %v", got, odd)
 		}
 		from := rapid.IntRange(0, len(want)).Draw(t, "from")
 		to := rapid.IntRange(from, len(want)).Draw(t, "to")

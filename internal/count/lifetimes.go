@@ -25,8 +25,9 @@ func Lifetimes(timeline *network.Timeline, picked *bulk.Mask, began, ended []net
 	if cut == network.NotEnded && places > 0 {
 		seenUntil = began[picked.Row(places-1)]
 		for row, end := range ended {
-			if end != network.NotEnded && picked.Has(row) {
-				seenUntil = max(seenUntil, end)
+			// Tested apart, these would be branches that cannot be predicted.
+			if bulk.OneIf(end != network.NotEnded)&bulk.OneIf(end > seenUntil) == 1 && picked.Has(row) {
+				seenUntil = end
 			}
 		}
 	}

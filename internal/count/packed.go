@@ -109,12 +109,10 @@ func (s *packedShare[W]) findClasses(edges []network.Edge, sources, targets []ui
 func (s *packedShare[W]) findSteps(sources, targets []uint16) []W {
 	cells, size, steps := s.classCells, s.classes.size, s.steps[:len(sources)]
 	targets = targets[:len(sources)]
-	for i, source := range sources {
-		cells[int(source)*size+int(targets[i])]++
-	}
 	top, ones, end := uint(s.width-1)%64, s.crossOnes, W(s.one(s.allField()))
 	underHalf := ones<<top - ones
 	for i, source := range sources {
+		cells[int(source)*size+int(targets[i])]++
 		differences := s.groupsOf[source%classSlots] ^ s.groupsOf[targets[i]%classSlots]
 		steps[i] = W(uint64(differences+underHalf)>>top)&ones | end
 	}

@@ -1,6 +1,10 @@
 package network
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/kindred/kindred/internal/bulk"
+)
 
 // WeightStep gives a weight to the links from a time on, until the next step.
 // Weights are whole numbers, so that their sums do not depend on any order.
@@ -42,11 +46,27 @@ func StepRows(times []Tick, steps []WeightStep, step int) (from, to int) {
 	return from, to
 }
 
-// AddMixing adds one matrix to another.
-func AddMixing(sum, more [][]int64) {
-	for k, row := range more {
-		for l, edges := range row {
-			sum[k][l] += edges
+// WeighSteps sums some rows concurrently. add adds one step's links to a worker's
+// Mixing and Pooled, and returns their number.
+func WeighSteps(steps, rows, groups, pooled int, add func(step int, sums *WeighedLinks) int64) *WeighedLinks {
+	// A worker's own sums must be small beside the rows that it counts.
+	parts := make([]WeighedLinks, min(bulk.Workers(rows), 1+rows/(8*(groups*groups+pooled)+1)))
+	for i := range parts {
+		parts[i] = WeighedLinks{Mixing: NewMixing(groups), Pooled: slices.Grow([]PooledLinks(nil), pooled)[:pooled]}
+	}
+	all := &parts[0]
+	all.Links = make([]int64, steps)
+	bulk.Each(steps, len(parts), func(worker, step int) { all.Links[step] = add(step, &parts[worker]) })
+	for _, part := range parts[1:] {
+		for k, row := range part.Mixing {
+			for l, weight := range row {
+				all.Mixing[k][l] += weight
+			}
+		}
+		for label, more := range part.Pooled {
+			all.Pooled[label].Sent += more.Sent
+			all.Pooled[label].Inside += more.Inside
 		}
 	}
+	return all
 }

@@ -22,7 +22,7 @@ func TestAScanMatchesALiteralCount(t *testing.T) {
 			}
 		}
 		scan, cut := NewScan(edges, weights, false), rows-rows/5
-		picked := (*bulk.Mask)(nil).Where(rows, func(row int) bool { return edges[row].Source != 2 && edges[row].Target != 2 })
+		picked := bulk.Where(rows, func(row int) bool { return edges[row].Source != 2 && edges[row].Target != 2 })
 		ways := map[network.Edge]int64{}
 		for row, edge := range edges[:cut] {
 			if seen := ways[edge]+ways[network.Edge{Source: edge.Target, Target: edge.Source}] > 0; scan.Later.Has(row) != seen {

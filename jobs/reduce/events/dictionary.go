@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kindred/kindred/internal/bulk"
+	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/schemas"
 )
@@ -124,8 +126,8 @@ func (d *dictionary) spelled(cut int) (texts []string) {
 }
 
 // newSlice codes a slice's label numbers by their values' order.
-func newSlice[N uint8 | labelNumber](d *dictionary, numbers []N, ofSource bool) Slice {
-	slice := Slice{Codes: make([]uint8, len(numbers)), OfSource: ofSource}
+func newSlice[N uint8 | labelNumber](d *dictionary, numbers []N) Slice {
+	slice := Slice{Codes: make([]uint8, len(numbers))}
 	for _, label := range slices.Sorted(slices.Values(d.labels[NoLabel:])) {
 		slice.Values = append(slice.Values, string(label))
 	}
@@ -137,6 +139,17 @@ func newSlice[N uint8 | labelNumber](d *dictionary, numbers []N, ofSource bool) 
 		slice.Codes[i] = codes[uint8(number)]
 	}
 	return slice
+}
+
+// ofSources turns a slice's codes by node into codes by row.
+func (s Slice) ofSources(edges []network.Edge) Slice {
+	codes := bulk.Make[uint8](len(edges))
+	bulk.Split(len(edges), bulk.Workers(len(edges)), func(_, from, to int) {
+		for row, edge := range edges[from:to] {
+			codes[from+row] = s.Codes[edge.Source]
+		}
+	})
+	return Slice{s.Values, codes}
 }
 
 // sliceRules are those of the slice with this name.

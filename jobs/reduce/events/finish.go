@@ -59,9 +59,9 @@ func (l *Loader) Finish() (*Table, error) {
 	}
 	for _, slice := range l.slices {
 		if slice.codes != nil {
-			table.Slices = append(table.Slices, newSlice(slice.dictionary, slice.codes.values, false))
+			table.Slices = append(table.Slices, newSlice(slice.dictionary, slice.codes.values))
 		} else {
-			table.Slices = append(table.Slices, newSlice(slice.dictionary, slice.of[:table.Nodes.Size], true))
+			table.Slices = append(table.Slices, newSlice(slice.dictionary, slice.of[:table.Nodes.Size]).ofSources(table.Edges))
 		}
 	}
 	for cut := range l.plan.Cuts {

@@ -70,16 +70,6 @@ const (
 type Slice struct {
 	// Values are sorted. The first is empty, and stands for none.
 	Values []string
-	// Codes index Values. They are by row or, if OfSource is set, by node.
-	Codes    []uint8
-	OfSource bool
-}
-
-// SliceCode returns the index of a row's value in a slice.
-func (t *Table) SliceCode(slice, row int) uint8 {
-	s := &t.Slices[slice]
-	if s.OfSource {
-		return s.Codes[t.Edges[row].Source]
-	}
-	return s.Codes[row]
+	// Codes holds each row's index in Values.
+	Codes []uint8
 }

@@ -123,7 +123,7 @@ func TestFirstLinksDoNotDependOnRowOrder(t *testing.T) {
 			v := engine.reducers[reduce.WholeGraph].view
 			table, keys, searched := v.Table, v.Table.Nodes.Keys, v.Slice(v.First(), 0, "search")
 			for row, edge := range table.Edges {
-				origin, arm := table.Slices[0].Values[table.SliceCode(0, row)], table.Slices[1].Values[table.SliceCode(1, row)]
+				origin, arm := table.Slices[0].Values[table.Slices[0].Codes[row]], table.Slices[1].Values[table.Slices[1].Codes[row]]
 				if searched.Has(row) != (v.First().Has(row) && origin == "search") {
 					t.Fatalf("the slice's mask is wrong about row %d", row)
 				}

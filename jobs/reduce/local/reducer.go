@@ -28,8 +28,12 @@ type reducer struct {
 }
 
 // latestRows are those that any reducer counted last. Groupings often keep the same
-// rows, and then their growth is counted just once.
-type latestRows struct{ all, first *count.Rows }
+// rows, and then what does not depend on groups is done just once.
+type latestRows struct {
+	all, first *count.Rows
+	bySource   *count.BySource
+	scored     scoredRows
+}
 
 func (r *reducer) newCounter(latest **count.Rows, graph *network.Graph, picked *bulk.Mask, numbers func() *pairs.Numbers) *count.Counter {
 	if !(*latest).Match(graph, picked) {

@@ -89,30 +89,38 @@ func (w *weigher) rows(steps []network.WeightStep, step int) (from, to int) {
 }
 
 func (w *weigher) weigh(steps []network.WeightStep) *network.WeighedLinks {
-	graph := w.Graph
-	sums := &network.WeighedLinks{Links: make([]int64, len(steps)), Mixing: network.NewMixing(len(graph.Groups))}
-	for _, popularity := range w.popularity {
-		sums.Pooled = append(sums.Pooled, network.PooledLinks{Popularity: popularity})
+	links := network.WeighSteps(len(steps), w.Rows, len(w.Graph.Groups), len(w.popularity), func(i int, sums *network.WeighedLinks) int64 {
+		var room [512]network.Edge
+		from, to := w.rows(steps, i)
+		from, to = w.counted.Before(from), w.counted.Before(to)
+		for place := from; place < to && steps[i].Weight > 0; place += len(room) {
+			w.add(sums, bulk.Pick(w.counted, w.Graph.Edges, place, min(place+len(room), to), room[:]), steps[i].Weight)
+		}
+		return int64(to - from)
+	})
+	for label, popularity := range w.popularity {
+		links.Pooled[label].Popularity = popularity
 	}
-	pool := w.Grouping.Pool()
-	send := func(source, target uint32, weight int64) {
-		if sums.Pooled != nil && int(graph.GroupOf[source]) == pool {
-			label := w.labelOf[source]
+	return links
+}
+
+func (w *weigher) add(sums *network.WeighedLinks, edges []network.Edge, weight int64) {
+	groupOf := w.Graph.GroupOf
+	for _, edge := range edges {
+		sums.Mixing[groupOf[edge.Source]][groupOf[edge.Target]] += weight
+	}
+	if w.labelOf == nil {
+		return
+	}
+	send := func(source, target uint32) {
+		if label := w.labelOf[source]; label >= 0 {
 			sums.Pooled[label].Sent += weight
 			sums.Pooled[label].Inside += weight * bulk.OneIf(w.labelOf[target] == label)
 		}
 	}
-	for i, step := range steps {
-		from, to := w.rows(steps, i)
-		sums.Links[i] = int64(w.counted.Before(to) - w.counted.Before(from))
-		for row := from; row < to && step.Weight > 0; row++ {
-			if edge := graph.Edges[row]; w.counted.Has(row) {
-				sums.Mixing[graph.GroupOf[edge.Source]][graph.GroupOf[edge.Target]] += step.Weight
-				if send(edge.Source, edge.Target, step.Weight); !graph.Directed {
-					send(edge.Target, edge.Source, step.Weight)
-				}
-			}
+	for _, edge := range edges {
+		if send(edge.Source, edge.Target); !w.Graph.Directed {
+			send(edge.Target, edge.Source)
 		}
 	}
-	return sums
 }

@@ -28,17 +28,18 @@ const (
 // cleanRows are the rows that pass the rules for nodes and loops under one
 // grouping. Those rules keep or drop all the rows of a pair alike.
 type cleanRows struct {
-	pairs    *Pairs
-	grouping *reduce.Grouping
-	groupOf  []uint16
-	kept     *bulk.Mask
+	pairs     *Pairs
+	grouping  *reduce.Grouping
+	dropLoops bool
+	groupOf   []uint16
+	kept      *bulk.Mask
 	// lost counts, for each worker, the dropped rows by their first cut.
 	lost [][][reasons]int64
 }
 
 func clean(pairs *Pairs, labels *events.Labels, grouping *reduce.Grouping, dropLoops bool) *cleanRows {
 	table := pairs.table
-	c := &cleanRows{pairs: pairs, grouping: grouping}
+	c := &cleanRows{pairs: pairs, grouping: grouping, dropLoops: dropLoops}
 	faults := c.classify(&table.Nodes, labels)
 	if !dropLoops && !slices.ContainsFunc(faults[min(int(table.Nodes.Lowest), len(faults)):], func(fault reason) bool { return fault != kept }) {
 		return c

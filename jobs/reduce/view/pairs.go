@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"github.com/kindred/kindred/internal/bulk"
-	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/internal/pairs"
 	"github.com/kindred/kindred/jobs/reduce/events"
 )
@@ -22,6 +21,8 @@ type Pairs struct {
 	scan    func() *pairs.Scan
 	// later marks the rows that are not their pair's first.
 	later func() bulk.Bits
+	// latest are the endings that any view asked for last.
+	latest *endings
 }
 
 // NewPairs does no work yet.
@@ -67,23 +68,8 @@ func (p *Pairs) compare(a, b int) (order int) {
 	if sums := p.table.Nodes.Checksums; sums != nil {
 		order = cmp.Compare(sums[p.table.Edges[a].Source], sums[p.table.Edges[b].Source])
 	}
-	for slice := range p.table.Slices {
-		order = cmp.Or(order, cmp.Compare(p.table.SliceCode(slice, a), p.table.SliceCode(slice, b)))
+	for _, slice := range p.table.Slices {
+		order = cmp.Or(order, cmp.Compare(slice.Codes[a], slice.Codes[b]))
 	}
 	return order
-}
-
-// lastEnds gives each of the first rows the latest end among those of its pair.
-func (p *Pairs) lastEnds(rows int) []network.Tick {
-	numbers, ended := p.Numbers(), slices.Clone(p.table.Ended)
-	last := slices.Repeat([]network.Tick{network.NoTime}, numbers.Size)
-	for row, pair := range numbers.Of[:rows] {
-		last[pair] = max(last[pair], ended[row])
-	}
-	for row, pair := range numbers.Of[:rows] {
-		if pair != pairs.Single {
-			ended[row] = last[pair]
-		}
-	}
-	return ended
 }

@@ -3,6 +3,7 @@
 package view
 
 import (
+	"math"
 	"slices"
 	"sync"
 
@@ -17,6 +18,7 @@ import (
 // Its masks cover the whole table, so only their first Rows rows count.
 type View struct {
 	*Links
+	*endings
 	Rows     int
 	Grouping *reduce.Grouping
 	Dropped  schemas.Dropped
@@ -24,9 +26,6 @@ type View struct {
 	End, ScoredFrom network.Tick
 	// Newest is the exact time of the last edge, if any has one.
 	Newest network.Tick
-
-	// Ended is the table's, except that a collapsed pair ends with the last of its rows.
-	Ended func() []network.Tick
 }
 
 // Links are the rows that are edges. The views of successive cuts share them for
@@ -42,11 +41,13 @@ type Links struct {
 	All *bulk.Mask
 	// First picks each pair's earliest. Count it without the weights.
 	First func() *bulk.Mask
+
+	dropLoops bool
 }
 
 func newLinks(from *cleanRows, collapse bool) *Links {
 	table := from.pairs.table
-	links := &Links{Table: table, Pairs: from.pairs, Collapsed: collapse, All: from.kept}
+	links := &Links{Table: table, Pairs: from.pairs, Collapsed: collapse, All: from.kept, dropLoops: from.dropLoops}
 	links.Graph = &network.Graph{
 		Directed: from.pairs.directed, Groups: from.grouping.Names, GroupOf: from.groupOf,
 		Edges: table.Edges, Times: table.Rounded, Weights: table.Weights,
@@ -70,29 +71,29 @@ func (l *Links) at(cut int) *View {
 		}
 		v.End, v.ScoredFrom = table.Window.Ends[cut], table.Window.FirstScored(cut, v.Newest)
 	}
-	v.Ended = sync.OnceValue(func() []network.Tick {
-		if l.Collapsed && table.Ended != nil {
-			return l.Pairs.lastEnds(v.Rows)
-		}
-		return table.Ended
-	})
+	v.endings = l.Pairs.endingsAt(cut, v.End, l.Collapsed)
 	return v
 }
 
-// Live picks the links that had not ended before the cut.
-func (v *View) Live() *bulk.Mask {
-	ended := v.Ended()
-	if ended == nil {
-		return v.All
+// Ungrouped picks the rows that would be links if every node had a group.
+func (l *Links) Ungrouped() *bulk.Mask {
+	edges := l.Table.Edges
+	picked := bulk.Where(len(edges), func(row int) bool { return !l.dropLoops || edges[row].Source != edges[row].Target })
+	if l.Collapsed {
+		return picked.Without(len(edges), l.Pairs.later())
 	}
-	return v.All.Where(len(ended), func(row int) bool { return ended[row] >= v.End })
+	return picked
 }
+
+// Live picks the links that had not ended before the cut.
+func (v *View) Live() *bulk.Mask { return v.All.And(v.lasting(), len(v.Table.Edges)) }
 
 // Slice picks those of a mask's rows that have one of some values in a slice.
 func (v *View) Slice(of *bulk.Mask, slice int, values ...string) *bulk.Mask {
-	var wanted [reduce.MaxSliceValues + 1]bool
+	var wanted [math.MaxUint8 + 1]bool
 	for code, value := range v.Table.Slices[slice].Values {
 		wanted[code] = slices.Contains(values, value)
 	}
-	return of.Where(len(v.Table.Edges), func(row int) bool { return wanted[v.Table.SliceCode(slice, row)] })
+	codes := v.Table.Slices[slice].Codes
+	return of.And(bulk.Where(len(codes), func(row int) bool { return wanted[codes[row]] }), len(codes))
 }

@@ -221,3 +221,13 @@ nodes: {from: "${NAME}"}`)}
 	}
 	same(t, []string{"edges.where"}, changed)
 }
+
+func TestDurationsPrintAsTheyAreWritten(t *testing.T) {
+	for _, text := range []string{"1s", "500ms", "30m", "2d", "1d12h", "3d4m5s"} {
+		var length config.Duration
+		if err := length.UnmarshalText([]byte(text)); err != nil {
+			t.Fatal(err)
+		}
+		same(t, text, length.String())
+	}
+}

@@ -75,6 +75,14 @@ func (e *expander) expandSetting(key Key, node *yaml.Node) *yaml.Node {
 	})
 }
 
+// WithoutSecrets cleans a value that a run stored, whose version may have let one through.
+func WithoutSecrets(name, value string) string {
+	if at := slices.IndexFunc(Keys(), func(key Key) bool { return key.Name == name }); at >= 0 {
+		return withoutSecrets(Keys()[at], value)
+	}
+	return value
+}
+
 // withoutSecrets cleans a value whose variables are not expanded. They stay, but
 // for a default that is a secret.
 func withoutSecrets(key Key, text string) string {

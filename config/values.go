@@ -59,6 +59,20 @@ func (d *Duration) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// String spells the length as a config may, such as 2d or 1d12h30m.
+func (d Duration) String() string {
+	text, rest := "", time.Duration(d)
+	for i, unit := range []time.Duration{Day, time.Hour, time.Minute} {
+		if rest >= unit {
+			text, rest = fmt.Sprintf("%s%d%c", text, rest/unit, "dhm"[i]), rest%unit
+		}
+	}
+	if rest != 0 || text == "" {
+		text += rest.String()
+	}
+	return text
+}
+
 // Stretch is a length of history: a Duration where times are dates, and a
 // Number where they are plain numbers. At most one is set.
 type Stretch struct {

@@ -16,6 +16,12 @@ var SpreadsheetErrors = []string{
 	"#NV", "#N/D", "#N/B", "#Н/Д",
 }
 
+// TotalWords start the last row of a spreadsheet's table.
+var TotalWords = []string{
+	"Total", "Total:", "Totals", "Subtotal", "Grand Total", "Sum", "Count", "Average", "Mean",
+	"Summe", "Gesamt", "Totale", "Totaal", "Итого", "合計", "合计",
+}
+
 // LongestMissing is the most bytes in a text that [IsMissing].
 const LongestMissing = 4
 

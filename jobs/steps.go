@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/kindred/kindred/jobs/reduce"
@@ -37,7 +38,7 @@ func (a *analysis) total(ctx context.Context) (err error) {
 		a.result.Input.LiveEdges = new(live.Edges())
 	}
 	a.warn("totals", a.reduction.Grouping.Warnings...)
-	return a.reduction.CheckGroupColumn()
+	return cmp.Or(a.reduction.CheckGroupColumn(), a.reduction.CheckAllPairs(&a.settings.Edges))
 }
 
 func (a *analysis) fitSnapshot(context.Context) error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -51,17 +52,18 @@ func (a *analysis) tune(ctx context.Context) error {
 // ownMultipliers gives each label the multiplier towards itself: its group's,
 // unless it was pooled with strangers.
 func ownMultipliers(grouping *reduce.Grouping, tuning *kpa.Tuning) []schemas.LabelGroup {
-	labels := slices.Clone(grouping.Labels)
-	for i := range labels {
-		k, _ := slices.BinarySearch(grouping.Names, labels[i].Group)
-		switch pooled, isPooled := grouping.PooledSpelling(labels[i].Label); {
+	labels := []schemas.LabelGroup{}
+	for _, spelling := range slices.Sorted(maps.Keys(grouping.Spellings)) {
+		label, own := grouping.Spellings[spelling], 1.0
+		k := grouping.Of(label)
+		switch pooled, isPooled := grouping.PooledAs(label); {
 		case len(tuning.Pairs) == 0:
-			labels[i].OwnMultiplier = new(1.0)
 		case isPooled:
-			labels[i].OwnMultiplier = &tuning.PooledOwn[pooled]
+			own = tuning.PooledOwn[pooled]
 		default:
-			labels[i].OwnMultiplier = &tuning.Pairs[k*len(grouping.Names)+k].Multiplier
+			own = tuning.Pairs[k*len(grouping.Names)+k].Multiplier
 		}
+		labels = append(labels, schemas.LabelGroup{Label: spelling, Group: grouping.Names[k], OwnMultiplier: &own})
 	}
 	return labels
 }

@@ -61,6 +61,23 @@ func TestPooledLabelsAreStrangersToEachOther(t *testing.T) {
 	}
 }
 
+func TestNumbersInPooledBandsHaveTheirBandsMultiplier(t *testing.T) {
+	t.Chdir(t.TempDir())
+	edges, nodes := smallCountries(1500)
+	writeFile(t, "e.csv", edges)
+	writeFile(t, "n.csv", strings.ReplaceAll(nodes, ",c", ","))
+	writeFile(t, "k.yaml", datedFollows+"groupings: {name: group, bands: [400, 800, 820, 840], min_nodes: 100}")
+	own := map[string]float64{}
+	for _, result := range figuresIn(t, mustRun(t, "run", "-c", "k.yaml", "--edges", "e.csv", "--nodes", "n.csv", "--json", "--select", "tuning")) {
+		for _, label := range result.Tuning.Groups {
+			own[label.Label] = *label.OwnMultiplier
+		}
+	}
+	if own["800"] == 0 || own["800"] != own["[800, 820)"] {
+		t.Errorf("got %v", own)
+	}
+}
+
 func TestTablesRestOnFirstLinks(t *testing.T) {
 	edges, nodes := smallCountries(1500)
 	_, rows, _ := strings.Cut(edges, "\n")

@@ -29,6 +29,7 @@ func TestUselessLabelsNameTheCause(t *testing.T) {
 	checkInputs(t, []inputCase{
 		{"an empty Label", "1,2", "Id,Label,party / 1,,x / 2,,y", "", 2, `"Label" & nodes.group & party`},
 		{"names on the edge rows", "Source,Target,Source Label,Target Label / " + lines(9, "a%[1]d,b%[1]d,A%[1]d,B%[1]d"), "", "", 2, "names & edges.source_group"},
+		{"half a bot", "1,2", "id,group,bot / 1,X,t / 1,X,f / 2,X,f", "nodes: {exclude: bot}", 1, "n:3 & left out by nodes.exclude in one row"},
 		{"ids that do not match", "src,dst / u1,u2 / u2,u3", "id,group / 1,X / 2,Y", "", 3, `max_unlabelled & "u1" and "u2" & "1"`},
 	})
 }
@@ -51,18 +52,28 @@ func TestPlaceholderIDs(t *testing.T) {
 		{"-1 among other negatives", "src,dst / 0,1 / 2,-1 / 3,-2", "", "", 0, "nodes=6"},
 		{"-1 as a listed node", "src,dst / 0,1 / 1,-1", "id,group / 0,X / 1,X / -1,Y", "", 0, "edges=2"},
 		{"a question mark", "src,dst / 0,1 / 2,?", "", "", 1, `e:3 & "?"`},
+		{"two marks", "src,dst / 0,1 / 1,2 / 2,-999 / ?,3", "", "", 1, `e:4 & "-999" & missing`},
+		{"a mark beside a word", "src,dst / 0,1 / 1,2 / 2,unbekannt / 3,-1", "", "", 1, `e:5 & "-1"`},
+		{"a sign among names", "src,dst / " + lines(9, "%[1]d,%[1]d") + "a,b / c,d / e,?", "", "", 0, "edges=12"},
 		{"a footer", "src,dst / 0,1 / 2,3 / Summe,2", "", "", 1, "e:4 & footer"},
 	})
 }
 
 func TestUnusedWeights(t *testing.T) {
 	late := "src,dst,weight / " + lines(9000, "%d,1,0.5") + "5,6,0.0"
+	allPairs := "src,dst,kennt / " + lines(1, "%d,1,1") + lines(2, "%d,2,1") + lines(3, "%d,3,0") + lines(4, "%d,4,0") + lines(5, "%d,5,0")
 	checkInputs(t, []inputCase{
 		{"a zero far down", late, "", "", 2, "e:9002 & edges.weight"},
 		{"ignored", late, "", "edges: {weight: none}", 0, "edges=9001"},
 		{"used", "src,dst,tie / 1,2,0 / 1,3,1", "", "edges: {weight: tie}", 0, "edges=1"},
 		{"ties without a header", "1,2,1 / 1,3,0", "", "", 2, "e:2 & edges.weight"},
 		{"a table of all pairs", "src,dst,is_friend / 1,2,1 / 1,3,0", "", "", 2, "e:3 & edges.weight"},
+		{"ties as Postgres exports them", "src,dst,is_friend / 1,2,t / 1,3,f", "", "", 2, "e:3 & edges.weight"},
+		{"true and false as weights", "src,dst,is_friend / 1,2,t / 1,3,FALSE / 2,3,yes", "", "edges: {weight: is_friend}", 0, "edges=2 & [zero_weight 1]"},
+		{"all pairs, under any name", allPairs, "", "", 2, "each pair of the 6 nodes & edges.weight & kennt"},
+		{"all pairs, of which some are ties", allPairs, "", "edges: {weight: kennt}", 0, "edges=3"},
+		{"all pairs as edges", allPairs, "", "edges: {weight: none}", 0, "edges=15"},
+		{"as many rows as pairs", "src,dst,kennt / " + strings.Repeat(lines(5, "%d,5,0"), 3), "", "", 0, "edges=15"},
 		{"zeros in another column", "src,dst,is_mutual / 1,2,0 / 1,3,1", "", "", 0, "edges=2"},
 	})
 }
@@ -87,6 +98,10 @@ func TestTimesThatCannotBeRight(t *testing.T) {
 		{"placeholders", modern + "1,2,0 / 2,3,0", "", seconds, 1, "2 rows & edges.missing_time"},
 		{"placeholders in a zone", header + "1,2,2024-01-01" + strings.Repeat(" / 2,3,1970-01-01", 2), "", "timezone: Asia/Tokyo", 1, "placeholder"},
 		{"placeholders dropped", modern + "1,2,0 / 2,3,0", "", "edges: {time_unit: s, missing_time: drop}", 0, "edges=10 & [missing_time 2]"},
+		{"other calendars' starts", header + "1,2,2024-01-01 / 2,3,1900-01-01 / 3,4,1753-01-01", "", "timezone: Europe/Amsterdam", 1, "2 rows & placeholder"},
+		{"other calendars' starts dropped", header + "1,2,2024-01-01 / 2,3,1899-12-30 / 3,4,1970-01-01", "", "edges: {missing_time: drop}", 0, "edges=1 & [missing_time 2]"},
+		{"-1 among seconds", modern + "1,2,-1 / 2,3,-1", "", "", 1, "2 rows & placeholder"},
+		{"years from 1900", header + "1,2,1900-01-01 / 2,3,1900-01-01 / 3,4,1931-01-01 / 4,5,2001-01-01", "", "edges: {missing_time: drop}", 0, "edges=4"},
 		{"a clock that starts at 0", header + "1,2,0 / 2,3,0 / 3,4,60", "", "edges: {time_unit: s, missing_time: drop}", 0, "edges=3"},
 		{"years from 1970", header + "1,2,1970-01-01 / 2,3,1970-01-01 / 3,4,1971-01-01 / 4,5,2001-01-01", "", "", 0, "edges=4"},
 		{"the future", header + "1,2,2024-01-01 / 2,3,2199-01-01", "", "", 1, "2199-01-01 & future"},

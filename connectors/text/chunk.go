@@ -25,6 +25,8 @@ type chunker struct {
 	rest []byte
 	// line is the number of the line that rest starts on.
 	line int64
+	// lastLine is the last so far that has a value, unless it is long.
+	lastLine []byte
 	// ended is the reader's last error, held until the records before it are out.
 	ended error
 }
@@ -56,6 +58,13 @@ func (c *chunker) next(buffer []byte, size int) (chunk, error) {
 	c.rest = append(c.rest[:0], text[end:]...)
 	cut := chunk{text: text[:end], line: c.line, lines: countLines(text[:end])}
 	c.line += cut.lines
+	if filled := bytes.TrimRight(cut.text, " \t\r\n,;|"); len(filled) > 0 {
+		const longestFooter = 200
+		last := filled[bytes.LastIndexByte(filled, '\n')+1:]
+		if c.lastLine = c.lastLine[:0]; len(last) <= longestFooter {
+			c.lastLine = append(c.lastLine, last...)
+		}
+	}
 	return cut, nil
 }
 

@@ -29,6 +29,14 @@ func isNumber(field string) bool {
 	return err == nil
 }
 
+// isUpTo matches the whole numbers from 0 to a limit.
+func isUpTo(limit schemas.Cell) func(string) bool {
+	return func(field string) bool {
+		number, ok := schemas.ParseNumber([]byte(field))
+		return ok && number <= limit
+	}
+}
+
 // isNumberOrDate matches numbers, and dates and clocks in figures.
 func isNumberOrDate(field string) bool {
 	return isNumber(field) || field != "" && isDigits(field[:1]) && strings.Trim(field, "0123456789-/:.,+ TZ") == ""

@@ -29,7 +29,10 @@ var foreignFormats = []struct {
 	{[]string{"version https://git-lfs"}, "a Git LFS pointer; fetch the file itself with git lfs pull"},
 }
 
-var gexfStart = regexp.MustCompile(`(?s)^\s*<(?:[?!].*<)?gexf[\s>]`)
+var (
+	gexfStart   = regexp.MustCompile(`(?s)^\s*<(?:[?!].*<)?gexf[\s>]`)
+	dimacsStart = regexp.MustCompile(`^(?:c(?:[ \t].*)?\r?\n)*p +[a-z]+ +\d+ +\d+\s`)
+)
 
 func refuseForeign(text []byte) error {
 	if gexfStart.Match(text) {
@@ -51,4 +54,12 @@ func refuseForeign(text []byte) error {
 		return errors.New("this is not text: it holds NUL bytes, as a binary file does, or UTF-16 without a byte-order mark; save it as UTF-8")
 	}
 	return nil
+}
+
+// refuseDIMACS takes the text below the comments, since those can be set to hide its first lines.
+func refuseDIMACS(body []byte) error {
+	if !dimacsStart.Match(body) {
+		return nil
+	}
+	return errors.New("this is DIMACS; set edges.comment to cp and, if a letter starts each edge, edges.source to 2 and edges.target to 3")
 }

@@ -53,7 +53,7 @@ func Survey(ctx context.Context, request connectors.Request, path string, lines 
 		RepeatedHeader: t.repeatedHeader, Numeric: t.numeric, Codes: t.codes, Special: t.special(h),
 	}
 	if t.mayHaveTotal() {
-		form.Totals = totals
+		form.Totals = connectors.TotalWords
 	}
 	for c, class := range t.dialect.class {
 		if class&comments != 0 {
@@ -70,6 +70,8 @@ func (t *table) special(h *head) string {
 	switch linesAbove := t.firstLine - h.bodyLine; {
 	case t.size != nil:
 		return "Matrix Market"
+	case t.countLine != nil && t.countLine.unlikeRows:
+		return "a first line that may count the nodes and edges"
 	case t.numbered:
 		return "labels by line number"
 	case t.rowNames:

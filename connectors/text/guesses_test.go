@@ -19,8 +19,8 @@ func lines(format string, n int) string {
 }
 
 var positionCases = []textCase{
-	{"an adjacency list", "1 2 3 4 / 2 5 6 7 / 3 1 2 9", "", `error: 4 columns…edges.source…line 2: ["2" "5" "6" "7"]`},
-	{"an adjacency list of three columns", "1 2 4 / 2 4 3 / 3 1 5 / 4 5 2", "", "error: do not look like ids…adjacency"},
+	{"an adjacency list", "1 2 3 4 / 2 5 6 7 / 3 1 2 9", "", `error: its neighbours…edges.source…line 2: ["2" "5" "6" "7"]`},
+	{"an adjacency list of three columns", "1 2 4 / 2 4 3 / 3 1 5 / 4 5 2", "", "error: its neighbours…adjacency"},
 	{"a path with small weights", "1 2 2 / 2 3 1 / 3 4 3", "", "1|2 / 2|3 / 3|4"},
 	{"a tree with its steps", "2 1 3 / 3 1 4 / 4 2 5 / 5 4 6", "", "2|1 / 3|1 / 4|2 / 5|4"},
 	{"a weight and a time", "1,2,5,1407470400 / 2,3,-1,1407470500", "", "1|2 / 2|3"},
@@ -55,8 +55,31 @@ var positionCases = []textCase{
 	{"two columns of labels", strings.Repeat("0,5 / 1,6 / ", 4), "nodes", "error: repeats its values…nodes.id"},
 	{"a second table", "id,name / 1,ann / 2,bob /  / source,target / 1,2", "", "error: input:5:…second header"},
 	{"TGF", "1 ann / 2 bob / # / 1 2", "", "error: input:3:…second section"},
+	{"LGL", "# ann / bob 1.5 / cy 2 / # bob / cy 1", "", "error: input:1:…LGL"},
+	{"LGL without weights", "# 0 / 1 / 2 / # 1 / 2", "", "error: LGL"},
+	{"sections that name no node", "# 2020 / 1 2 / 2 3 / # 2021 / 3 4", "", "1|2 / 2|3 / 3|4"},
+	{"sections in which a source comes again", "# 1 / 1 2 / 1 3 / # 2 / 2 3", "", "1|2 / 1|3 / 2|3"},
 	{"GDF", "nodedef>name VARCHAR,label VARCHAR / a,b", "", "error: GDF"},
 	{"Pajek", "% made up / *Vertices 2 / *Edges / 1 2", "", "error: Pajek"},
+}
+
+var countCases = []textCase{
+	{"nodes and edges", "3 5 / 1 2 / 2 3 / 3 1 / 1 3 / 2 1", "", "1|2 / 2|3 / 3|1 / 1|3 / 2|1"},
+	{"above weighted rows", "4 3 / 1 2 7 / 2 3 9 / 3 4 9", "", "1|2 / 2|3 / 3|4"},
+	{"a matrix's size without its banner", "4 4 3 / 1 2 / 2 3 / 3 4", "", "1|2 / 2|3 / 3|4"},
+	{"a tree, or an edge", "4 3 / 1 2 / 2 3 / 3 4", "", "error: input:1:…count the nodes…edges.header"},
+	{"declared an edge", "4 3 / 1 2 / 2 3 / 3 4", "header=false", "4|3 / 1|2 / 2|3 / 3|4"},
+	{"declared counts", "4 3 / 1 2 / 2 3 / 3 4", "header=true", "1|2 / 2|3 / 3|4"},
+	{"another number of rows", "5 4 / 4 3 / 3 2 / 2 1", "", "5|4 / 4|3 / 3|2 / 2|1"},
+	{"a larger id far down", "3 600 / " + strings.Repeat("1 2 / ", 599) + "1 4", "", "3|600 / " + strings.Repeat("1|2 / ", 599) + "1|4"},
+	{"a file that was cut short", "3 600 / " + strings.Repeat("1 2 / ", 200), "", "error: input:1:…200 rows follow"},
+	{"a short row", "5 4 / 4 3 1 / 3 2 1 / 2 1 1", "", "error: input:1:…2 fields"},
+	{"DIMACS", "c made up / p edge 3 2 / e 1 2 / e 2 3", "", "error: DIMACS…edges.comment"},
+	{"DIMACS as advised", "c made up / p sp 3 2 / a 1 2 9 / a 2 3 9", "comment=cp source=2 target=3", "1|2 / 2|3"},
+	{"a footer in any language", "src,dst / ann,bob / bob,cy / cy,ann / Razem,3 / ", "", `error: "Razem"…footer`},
+	{"a footer above empty rows", "src;dst / " + strings.Repeat("ann;bob / ", 1000) + "Ergebnis;1.000 / ; / ;", "", `error: "Ergebnis"…footer`},
+	{"a last id that is a number", "src,dst / ann,bob / bob,cy / cy,ann / di,17", "", "ann|bob / bob|cy / cy|ann / di|17"},
+	{"words beside numbers", "src,dst / ann,1 / bob,2 / cy,1 / di,3", "", "ann|1 / bob|2 / cy|1 / di|3"},
 }
 
 var firstRowCases = []textCase{
@@ -114,6 +137,7 @@ var lostRowCases = []textCase{
 }
 
 func TestPositions(t *testing.T)      { runCases(t, positionCases) }
+func TestCounts(t *testing.T)         { runCases(t, countCases) }
 func TestFirstRows(t *testing.T)      { runCases(t, firstRowCases) }
 func TestWhatToolsWrite(t *testing.T) { runCases(t, toolCases) }
 func TestNoRowIsLost(t *testing.T)    { runCases(t, lostRowCases) }
@@ -155,6 +179,17 @@ func TestUnusedTime(t *testing.T) {
 		if got := readText(input, "", defaultPace()); got.info.UnusedTime() != want {
 			t.Errorf("%q: got %q, %v", input, got.info.UnusedTime(), got.err)
 		}
+	}
+}
+
+func TestAdjacencyListNamedEdges(t *testing.T) {
+	for rows, want := range map[string]string{
+		"1 2 3 4\n2 3 4 5\n3 4 5 1\n":         "error: its neighbours",
+		"ann bob cy\nbob cy di\ncy ann bob":   "error: its neighbours",
+		"1 2 9 7001\n2 3 8 7002\n3 1 9 7003":  "1|2 / 2|3 / 3|1",
+		"ann bob kin\nbob cy kin\ncy ann foe": "ann|bob / bob|cy / cy|ann",
+	} {
+		readPath(writeFile(t, "g.edges", rows), "").check(t, want)
 	}
 }
 

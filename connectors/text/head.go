@@ -56,7 +56,7 @@ func readHead(stream io.Reader, marks string) (*head, error) {
 		}
 		h.passPreamble(marks)
 		if size == headSize {
-			if err := cmp.Or(refuseForeign(h.text), refuseForeign(h.body())); err != nil {
+			if err := cmp.Or(refuseForeign(h.text), refuseForeign(h.body()), refuseDIMACS(h.body())); err != nil {
 				return h, err
 			}
 		}

@@ -13,7 +13,7 @@ import (
 // rows of data. first is the source's first table, or nil if this is it.
 func (t *table) takeHeader(request *connectors.Request, h *head, rows []record, first *table) (*record, []record, error) {
 	at, kind := 0, dataRow
-	if request.Header == nil || *request.Header {
+	if t.countLine == nil && (request.Header == nil || *request.Header) {
 		var ruled bool
 		if rows, ruled = joinRule(rows); !ruled {
 			at = countTitles(request, rows)

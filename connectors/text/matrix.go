@@ -67,11 +67,7 @@ func findSize(rows []record) *matrixSize {
 		return size
 	}
 	for column, extent := range size.extent {
-		fits := func(field string) bool {
-			index, ok := schemas.ParseNumber([]byte(field))
-			return ok && index <= extent
-		}
-		if !every(entries, column, fits) {
+		if !every(entries, column, isUpTo(extent)) {
 			return nil
 		}
 	}

@@ -191,5 +191,8 @@ func (p *parser) finishColumn(role schemas.Role, column *schemas.Column) (good i
 	if isID && table.size != nil {
 		check(table.size.checkIndexes(column, table.layout[role]))
 	}
+	if isID && table.countLine != nil {
+		table.countLine.noteIDs(column)
+	}
 	return good, err
 }

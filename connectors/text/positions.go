@@ -42,6 +42,7 @@ func (t *table) checkNodeColumns(request *connectors.Request, rows []record) err
 // checkEdgeColumns does the same for edges, unless the file declares that it lists them.
 func (t *table) checkEdgeColumns(request *connectors.Request, rows []record, isEdgeList bool) error {
 	source, target := t.layout[schemas.Source], t.layout[schemas.Target]
+	_, extension := splitExtension(t.name)
 	isTuple := func(row record) bool { return bracketed.MatchString(strings.Join(row.fields, ",")) }
 	doubt := "the first two columns do not look like ids"
 	switch {
@@ -54,6 +55,10 @@ func (t *table) checkEdgeColumns(request *connectors.Request, rows []record, isE
 	case t.columns.Count == 2 && !request.Names(schemas.Source) && t.listsNodes(rows):
 		doubt = "this looks like a table of nodes and their labels"
 	case t.columns.Names != nil || isEdgeList || request.Names(schemas.Source):
+		return nil
+	case !request.NamesAny() && listsNeighbours(rows, t.columns.Count):
+		doubt = "each row looks like a node and its neighbours"
+	case extension == ".edges":
 		return nil
 	case t.columns.Count > 2 && holds(rows, source, dateStart.MatchString):
 		doubt = t.columns.Name(source) + " holds dates"
@@ -91,22 +96,17 @@ func (t *table) listsNodes(rows []record) bool {
 }
 
 // isNoID reports whether a column is a constant word beside numbers, as in "1 knows 2". So
-// it does for a constant, a time, a row number or the heads of an adjacency list, where the
-// third column is like the other's ids.
+// it does for a constant, a time or a row number, where the third column is like the other's ids.
 func isNoID(rows []record, column, other int) bool {
 	const fewestIDs = 8
 	values, ids, thirds := distinct(rows, column), distinct(rows, other), numbersOf(rows, 2)
 	if len(rows) >= fewestToJudge && len(values) == 1 && !isCode(values[0]) && holds(rows, other, isNumber) {
 		return true
 	}
-	if len(thirds) < fewestToJudge || !sharesRange(thirds, numbersOf(rows, other)) {
+	if len(distinct(rows, 2)) < fewestIDs || !sharesRange(thirds, numbersOf(rows, other)) {
 		return false
 	}
 	isID := func(value string) bool { return slices.Contains(ids, value) }
-	repeatsAnID := func(row record) bool { return len(row.fields) > 2 && slices.Contains(row.fields[:2], row.fields[2]) }
-	if len(distinct(rows, 2)) < fewestIDs {
-		return column == 0 && len(values) == len(rows) && !slices.IsSorted(thirds) && !slices.ContainsFunc(rows, repeatsAnID)
-	}
 	return len(values) == 1 || count(values, isID) == 0 && !sharesRange(numbersOf(rows, column), thirds) || len(values) == len(rows) && !slices.IsSorted(thirds)
 }
 
@@ -114,15 +114,4 @@ func isNoID(rows []record, column, other int) bool {
 // of the greatest id, as that of weights and times seldom is.
 func sharesRange(numbers, ids []float64) bool {
 	return len(numbers) > 0 && len(ids) > 0 && slices.Max(numbers) < 2*slices.Max(ids) && slices.Max(ids) < 2*slices.Max(numbers)
-}
-
-// holdsLists matches "1: 2 3", and targets that are often several ids where no source is.
-func holdsLists(rows []record, source, target int) bool {
-	sources := distinct(rows, source)
-	isList := func(field string) bool {
-		items := strings.FieldsFunc(field, func(r rune) bool { return strings.ContainsRune(` ,;|[](){}'"`, r) })
-		return len(items) > 1 && (count(items, isDigits) == len(items) || slices.ContainsFunc(items, func(item string) bool { return slices.Contains(sources, item) }))
-	}
-	return holds(rows, source, func(id string) bool { return strings.HasSuffix(id, ":") }) ||
-		4*count(valuesOf(rows, target), isList) > len(rows) && !slices.ContainsFunc(sources, isList)
 }

@@ -126,7 +126,7 @@ func FuzzPlainRows(f *testing.F) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, c := range slices.Concat(delimiterCases, rowCases, idCases, commentCases, headerCases, labelListCases, matrixCases, positionCases, firstRowCases, toolCases, lostRowCases) {
+	for _, c := range slices.Concat(delimiterCases, rowCases, idCases, commentCases, headerCases, labelListCases, matrixCases, positionCases, countCases, firstRowCases, toolCases, lostRowCases) {
 		f.Add(c.text(), strings.Contains(c.settings, "nodes"), uint8(3))
 	}
 	f.Fuzz(func(t *testing.T, input string, nodes bool, chunkSize uint8) {

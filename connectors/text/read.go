@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -71,7 +72,7 @@ func (s *source) Read(ctx context.Context, sink connectors.Sink) error {
 		if table == nil {
 			continue
 		}
-		if err := table.checkSize(); err != nil {
+		if err := cmp.Or(r.settleCountLine(table), table.checkSize(), table.checkLastRow()); err != nil {
 			return err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/kindred/kindred/config"
+	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -18,12 +19,9 @@ type screen [256]uint32
 
 const byteOrderMark = "\ufeff"
 
-// totals start the last row of a spreadsheet's table.
-var totals = []string{"Total", "Total:", "Totals", "Subtotal", "Grand Total", "Sum", "Count", "Average", "Mean"}
-
 func newScreen(t *table) *screen {
 	s := &screen{}
-	for _, name := range slices.Concat(t.repeatedHeader, totals) {
+	for _, name := range slices.Concat(t.repeatedHeader, connectors.TotalWords) {
 		for _, spelling := range []string{name, strings.ToLower(name), strings.ToUpper(name)} {
 			if spelling != "" {
 				s[spelling[0]] |= 1 << (len(spelling) % 32)
@@ -115,7 +113,7 @@ func (p *parser) swallowsRows(lines int) bool {
 // isTotal matches "Total,51", unless the rows are pairs of a word and a number.
 func (p *parser) isTotal() bool {
 	first, t := p.bytes(p.fields[0]), p.table
-	return slices.ContainsFunc(totals, func(word string) bool { return bytes.EqualFold(first, []byte(word)) }) &&
+	return slices.ContainsFunc(connectors.TotalWords, func(word string) bool { return bytes.EqualFold(first, []byte(word)) }) &&
 		t.mayHaveTotal() && (t.holdsNumbers(0) || isNumber(string(p.bytes(p.fields[1]))))
 }
 

@@ -49,6 +49,7 @@ type table struct {
 	bipartite   bool
 	direction   connectors.Direction
 	size        *matrixSize
+	countLine   *countLine
 
 	// rows and skipped count the lines that were parsed, as rows or not.
 	rows, skipped atomic.Int64
@@ -80,6 +81,9 @@ const headerSample = 500
 // survey finds the table's form from its head. first is the source's first
 // table, or nil if this is it.
 func (t *table) survey(request *connectors.Request, path string, h *head, first *table) (err error) {
+	if err := refuseLGL(request, h); err != nil {
+		return t.errorAt(1, err)
+	}
 	if t.dialect, err = findDialect(request, h); err != nil {
 		return err
 	}
@@ -111,11 +115,16 @@ func (t *table) survey(request *connectors.Request, path string, h *head, first 
 		t.bipartite = t.size.extent[0] != t.size.extent[1]
 		above, rows = &rows[0], rows[1:]
 		t.measure(request, append(slices.Clip(rows), record{fields: []string{"", ""}}))
-	} else if above, rows, err = t.takeHeader(request, h, rows, first); err != nil {
+	} else if t.countLine = findCountLine(request, h, rows); t.countLine != nil {
+		above = &rows[0]
+		_, rows, err = t.takeHeader(request, h, rows[1:], first)
+	} else {
+		above, rows, err = t.takeHeader(request, h, rows, first)
+	}
+	if err != nil {
 		return err
 	}
-	_, extension := splitExtension(path)
-	isEdgeList := matrix || extension == ".edges" || request.Format == config.EdgeList || h.findComment(konectHeader) != nil
+	isEdgeList := matrix || request.Format == config.EdgeList || h.findComment(konectHeader) != nil
 	if err := t.chooseColumns(request, rows, isEdgeList); err != nil {
 		return err
 	}
@@ -126,7 +135,7 @@ func (t *table) survey(request *connectors.Request, path string, h *head, first 
 	if err := t.matchFirst(first); err != nil {
 		return err
 	}
-	t.describe(request, matrix, above != nil && t.size == nil)
+	t.describe(request, matrix, above != nil && t.size == nil && t.countLine == nil)
 	return t.start(h, above)
 }
 

@@ -105,6 +105,6 @@ func age(input *schemas.Input, cut time.Time, limit time.Duration) schemas.Check
 	}
 	gap := cut.Sub(newest)
 	return named("max_age", within(gap.Seconds(), limit.Seconds(), fmt.Sprintf(
-		"the newest edge (%s) is %.1f days before the end of the as-of day, and checks.max_age is %.3g days",
-		input.NewestEdge, gap.Hours()/24, limit.Hours()/24)))
+		"the newest edge (%s) is %s before the end of the as-of day, and checks.max_age is %s",
+		input.NewestEdge, config.Duration(gap.Round(time.Second)), config.Duration(limit))))
 }

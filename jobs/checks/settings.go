@@ -34,7 +34,7 @@ func SettingChanges(before, after *schemas.Run) []SettingChange {
 		was, is := find(before, key), find(after, key)
 		same := was.Value == is.Value || is.Former != "" && was.Value == is.Former
 		if !same && (!config.LeavesToDefault(before.Config, key) || !config.LeavesToDefault(after.Config, key)) {
-			changes = append(changes, SettingChange{key, was.Value, is.Value, setting.Defining})
+			changes = append(changes, SettingChange{key, config.WithoutSecrets(key, was.Value), config.WithoutSecrets(key, is.Value), setting.Defining})
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b SettingChange) int { return strings.Compare(a.Key, b.Key) })

@@ -3,13 +3,11 @@ package reduce
 import (
 	"fmt"
 	"math"
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/kindred/kindred/config"
-	"github.com/kindred/kindred/schemas"
 )
 
 // mostListedValues is how many distinct numbers a banded column may have for the
@@ -93,10 +91,9 @@ func (r *GroupingRules) Group(spellings []string, nodes map[Label]int64) (*Group
 	}
 	for _, spelling := range spellings {
 		if label, _ := r.Label(spelling); grouping.Of(label) >= 0 {
-			grouping.Labels = append(grouping.Labels, schemas.LabelGroup{Label: spelling, Group: grouping.Names[grouping.Of(label)]})
+			grouping.Spellings[spelling] = label
 		}
 	}
-	slices.SortFunc(grouping.Labels, func(a, b schemas.LabelGroup) int { return strings.Compare(a.Label, b.Label) })
 	return grouping, nil
 }
 

@@ -161,7 +161,15 @@ var ErrUndated = errors.New("the time is missing; set edges.missing_time to drop
 
 // Conflict is the error for a node that has two labels.
 func Conflict(place, node, label, other string) error {
+	return conflict(place, node, fmt.Sprintf("has the label %q, and another row gives it %q; give each node one label", label, other))
+}
+
+// ExclusionConflict is the error for a node whose rows differ in nodes.exclude.
+func ExclusionConflict(place, node string) error {
+	return conflict(place, node, "is left out by nodes.exclude in one row, and kept in another; make them agree")
+}
+
+func conflict(place, node, fault string) error {
 	node = strconv.Quote(node)
-	return fmt.Errorf("%s: %w has the label %q, and another row gives it %q; give each node one label or, for files, set nodes.conflicts: first",
-		place, schemas.Quoting(node, errors.New("node "+node)), label, other)
+	return fmt.Errorf("%s: %w %s or, for files, set nodes.conflicts: first", place, schemas.Quoting(node, errors.New("node "+node)), fault)
 }

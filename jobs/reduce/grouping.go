@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/kindred/kindred/kpa"
-	"github.com/kindred/kindred/schemas"
 )
 
 // The groups that Kindred names itself.
@@ -29,20 +28,18 @@ type Grouping struct {
 	Names []string
 	// Nodes counts each group's labelled nodes, with or without an edge.
 	Nodes []int64
-	// Labels maps each spelling seen to its group, sorted by spelling.
-	Labels   []schemas.LabelGroup
-	Warnings []string
+	// Spellings holds the label of each that was seen and is in a group.
+	Spellings map[string]Label
+	Warnings  []string
 	// Pooled names, sorted, the groups that were pooled into one for being small.
 	Pooled   []string
 	groups   map[Label]int
 	pooledAs map[Label]int
-	// labels gives the pooled labels by spelling.
-	labels map[string]Label
 }
 
 // Ungrouped is the grouping of a graph without labels: everyone is in group 0.
 func Ungrouped() *Grouping {
-	return &Grouping{Names: []string{everyone}, Nodes: []int64{0}, Labels: []schemas.LabelGroup{}}
+	return &Grouping{Names: []string{everyone}, Nodes: []int64{0}}
 }
 
 // Of returns the index of a label's group, or Unlabelled or NotKept.
@@ -63,11 +60,6 @@ func (g *Grouping) Pool() int { return slices.Index(g.Names, pooled) }
 func (g *Grouping) PooledAs(label Label) (index int, isPooled bool) {
 	index, isPooled = g.pooledAs[label]
 	return index, isPooled
-}
-
-// PooledSpelling is PooledAs for a spelling in Labels.
-func (g *Grouping) PooledSpelling(spelling string) (index int, isPooled bool) {
-	return g.PooledAs(g.labels[spelling])
 }
 
 // SameAs reports whether two groupings put every label in the same group.
@@ -126,10 +118,10 @@ func (r *LabelRules) Group(spellings []string, nodes map[Label]int64) (*Grouping
 		return nil, tooManyGroups()
 	}
 
-	grouping := &Grouping{Names: slices.Sorted(maps.Keys(totals)), Labels: []schemas.LabelGroup{}, groups: map[Label]int{}}
+	grouping := &Grouping{Names: slices.Sorted(maps.Keys(totals)), Spellings: map[string]Label{}, groups: map[Label]int{}}
 	// A pool of one label is a group like any other.
 	if slices.Sort(small); len(small) > 1 {
-		grouping.Pooled, grouping.pooledAs, grouping.labels = small, map[Label]int{}, map[string]Label{}
+		grouping.Pooled, grouping.pooledAs = small, map[Label]int{}
 	}
 	for _, label := range missing {
 		grouping.groups[label] = Unlabelled
@@ -142,14 +134,11 @@ func (r *LabelRules) Group(spellings []string, nodes map[Label]int64) (*Grouping
 		if name := r.group(label); label != "" && sizes[name] > 0 {
 			grouping.groups[label], _ = slices.BinarySearch(grouping.Names, final(name))
 			if index, isPooled := slices.BinarySearch(grouping.Pooled, name); isPooled {
-				grouping.pooledAs[label], grouping.labels[spelling], grouping.labels[strings.TrimSpace(spelling)] = index, label, label
+				grouping.pooledAs[label] = index
 			}
-			grouping.Labels = append(grouping.Labels,
-				schemas.LabelGroup{Label: spelling, Group: final(name)}, schemas.LabelGroup{Label: strings.TrimSpace(spelling), Group: final(name)})
+			grouping.Spellings[spelling], grouping.Spellings[strings.TrimSpace(spelling)] = label, label
 		}
 	}
-	slices.SortFunc(grouping.Labels, func(a, b schemas.LabelGroup) int { return strings.Compare(a.Label, b.Label) })
-	grouping.Labels = slices.Compact(grouping.Labels)
 	grouping.Warnings = r.unusedSettings(nodes, sizes)
 	return grouping, nil
 }

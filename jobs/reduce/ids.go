@@ -2,6 +2,7 @@ package reduce
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,32 +10,48 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// placeholderWords stand where an id is missing, or start a footer.
-var placeholderWords = strings.Fields("unknown missing deleted undefined none null nil na nan total sum count rows summe gesamt totale totaal 合計 合计 итого")
+// MostMarks is the most spellings that are taken for marks among ids that are numbers.
+// More are names.
+const MostMarks = 4
 
-// CheckLoneID judges edges that have no table of nodes, and whose ids are whole
-// numbers from 0 up but for one spelling, which rows of them have. If that is -1 or,
-// in a text file, a mark such as ? or a word such as unknown, it would become a
-// node with all the edges that lack an end.
-func CheckLoneID(spelling string, rows, allRows int64, inText bool) error {
-	words := connectors.Words(spelling)
-	isWord := inText && rows < allRows && !strings.ContainsAny(spelling, "0123456789") && (len(words) == 0 || slices.Contains(placeholderWords, words[0]))
-	if isMinusOne := strings.TrimSuffix(spelling, ".0") == "-1" && rows < allRows; !isMinusOne && !isWord {
-		return nil
+var (
+	missingIDWords = strings.Fields("unknown missing blank empty deleted undefined none null nil na nan inf total sum count rows")
+	negativeMark   = regexp.MustCompile(`^-(1|9+)(\.0)?$`)
+)
+
+// CheckMarks judges edges that have no table of nodes. ends of their ids are no whole
+// number from 0 up, and have the given spellings. If those are few, and one is -1 or -999
+// or, in a text file, a sign such as ? or a word such as unknown, it would become a node
+// with all the edges that lack an end. It returns that spelling too.
+func CheckMarks(spellings []string, ends, rows int64, inText bool) (mark string, err error) {
+	isMark := func(spelling string) bool {
+		if negativeMark.MatchString(spelling) {
+			return !slices.Contains(spellings, "-2") // The ids may run on below 0.
+		}
+		words := connectors.Words(strings.ReplaceAll(spelling, ".", ""))
+		return inText && !strings.ContainsAny(spelling, "0123456789") && (len(words) == 0 || slices.Contains(missingIDWords, words[0]))
 	}
-	id := fmt.Sprintf("%.40q", spelling)
-	return schemas.Quoting(id, fmt.Errorf("%s is the one id that is no number from 0 up, so it marks a missing id or a footer; "+
+	spellings = slices.Sorted(slices.Values(spellings))
+	at := slices.IndexFunc(spellings, isMark)
+	if at < 0 || len(spellings) > MostMarks || ends >= rows {
+		return "", nil
+	}
+	id := fmt.Sprintf("%.40q", spellings[at])
+	return spellings[at], schemas.Quoting(id, fmt.Errorf("%s stands among ids that are numbers from 0 up, so it marks a missing id or a footer; "+
 		"remove such rows, or list the real nodes in nodes.from", id))
 }
 
 // IsZeroWeight reports whether a value of [schemas.UnusedWeight] says that there is no tie.
 func IsZeroWeight(spelling string) bool {
+	if truth, ok := parseTruth(spelling); ok {
+		return !truth
+	}
 	number, ok := parseDecimal(strings.Replace(spelling, ",", ".", 1))
-	return ok && number == 0 || strings.EqualFold(spelling, "false")
+	return ok && number == 0
 }
 
 // ZeroWeight is the error for such a value.
 func ZeroWeight(place string) error {
-	return SettingsErrorf("%s: an unused column of weights is 0 here, so the row may be no edge; "+
+	return SettingsErrorf("%s: an unused column of weights is 0 or false here, so the row may be no edge; "+
 		"set edges.weight to that column, or to none to make every row one edge", place)
 }

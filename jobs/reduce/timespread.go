@@ -11,15 +11,17 @@ import (
 
 // A date from -MostZoneOffset to EpochMonth lies near the start of 1970, where zeros
 // and times in the wrong unit fall. If it is midnight of 1 January in some zone, so
-// within MostZoneOffset and a multiple of ZoneStep, it is a placeholder.
+// within MostZoneOffset and a multiple of ZoneStep, it may be a placeholder. So may any
+// before Year1910, where the calendars of SQL Server, Excel and others start.
 const (
 	EpochMonth     = kpa.Tick(31 * 24 * time.Hour)
 	MostZoneOffset = kpa.Tick(14 * time.Hour)
 	ZoneStep       = kpa.Tick(15 * time.Minute)
+	Year1910       = kpa.Tick(-1_893_456_000 * time.Second)
 )
 
 // TimeSpread sums up the edges' times, which are nanoseconds if they are dates.
-// Among plain numbers, 0 is the placeholder and none is near the epoch.
+// Among plain numbers, 0 and less are the placeholders, and none is near the epoch.
 type TimeSpread struct {
 	Dates bool
 	// Placeholders, NearEpoch and Others divide the rows that have a time.
@@ -49,8 +51,8 @@ func (e *Extent) Merge(other Extent) {
 	}
 }
 
-// ErrPlaceholders is the cause of an error about many rows at the start of 1970.
-var ErrPlaceholders = errors.New("which is a placeholder among later times")
+// ErrPlaceholders is the cause of an error about many rows at the start of a calendar.
+var ErrPlaceholders = errors.New("which is a placeholder among times after 1980")
 
 // CheckTimes refuses times that cannot be right.
 func (p *Plan) CheckTimes(spread TimeSpread, now time.Time) error {
@@ -64,7 +66,7 @@ func (p *Plan) CheckTimes(spread TimeSpread, now time.Time) error {
 	case !spread.Dates && modern && last != "" && first != last:
 		return fmt.Errorf("the times mix units: %.0f counts %s since 1970, and %.0f counts %s; give all rows one unit", others.Earliest, first, others.Latest, last)
 	case modern && spread.Placeholders >= min(100, max(2, others.Rows/100)):
-		return fmt.Errorf("%d rows have the time 0, or 1 January 1970, %w", spread.Placeholders, ErrPlaceholders)
+		return fmt.Errorf("%d rows have a time such as 0, 1970-01-01 or 1900-01-01, %w", spread.Placeholders, ErrPlaceholders)
 	case spread.Dates:
 		return p.checkFuture(others, now)
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/schemas"
 )
@@ -34,22 +35,31 @@ func quoted(spelling string) error {
 	return schemas.Quoting(text, errors.New(text))
 }
 
+// TrueWords and FalseWords spell a boolean, in any letter case.
+var (
+	TrueWords  = []string{"true", "t", "yes", "y", "on", "1", "1.0"}
+	FalseWords = []string{"false", "f", "no", "n", "off", "0", "0.0"}
+)
+
+func parseTruth(spelling string) (truth, ok bool) {
+	spelling = strings.ToLower(strings.TrimSpace(spelling))
+	truth = slices.Contains(TrueWords, spelling)
+	return truth, truth || slices.Contains(FalseWords, spelling)
+}
+
 // Excludes reads a value of the column nodes.exclude. A missing one is false.
 func Excludes(spelling string) (bool, error) {
-	switch strings.ToLower(strings.TrimSpace(spelling)) {
-	case "true", "t", "yes", "y", "on", "1", "1.0":
-		return true, nil
-	case "false", "f", "no", "n", "off", "0", "0.0":
-		return false, nil
-	}
-	if isMissingValue(spelling) {
-		return false, nil
+	if truth, ok := parseTruth(spelling); ok || isMissingValue(spelling) {
+		return truth, nil
 	}
 	return false, fmt.Errorf("nodes.exclude needs true or false (or t and f, yes and no, 1 and 0), and %w is neither", quoted(spelling))
 }
 
-// Weight reads a value of the column edges.weight.
+// Weight reads a value of the column edges.weight. True is 1, and false 0.
 func Weight(spelling string) (int64, error) {
+	if truth, ok := parseTruth(spelling); ok {
+		return int64(bulk.OneIf(truth)), nil
+	}
 	if whole, err := strconv.ParseUint(spelling, 10, 64); err == nil && whole <= MaxEvents {
 		return int64(whole), nil
 	}

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
+	"slices"
 	"time"
 
 	"github.com/kindred/kindred/config"
@@ -20,7 +22,7 @@ type Audit struct {
 	plan *reduce.Plan
 	// FromZero is set once the edges have shown that a list of labels starts at node 0.
 	FromZero bool
-	// placeholdersMissing is set once they have shown that 1970 stands for no time.
+	// placeholdersMissing is set once they have shown that dates such as 1970-01-01 stand for no time.
 	placeholdersMissing bool
 	// Examples are from the first row of each source.
 	Examples reduce.Examples
@@ -108,10 +110,9 @@ func (s *edgeSource) Read(ctx context.Context, sink connectors.Sink) error {
 	case s.nodes != nil && s.nodes.mayHaveHeader && s.nodes.ids.largest == all.largest+1:
 		return reduce.SettingsErrorf("%s has one row more than the edges have ids, and its first is 0, which pandas writes as a header; "+
 			"set nodes.header to true or false", s.nodes.Info().Report.Name)
-	case all.nonNumbers > 0 && !all.several:
-		if err := reduce.CheckLoneID(all.nonNumber, all.nonNumbers, all.ends/2, info.Untyped); err != nil {
-			return fmt.Errorf("%s: %w", all.nonNumberAt.name, err)
-		}
+	}
+	if mark, err := reduce.CheckMarks(slices.Collect(maps.Keys(all.marks)), all.nonNumbers, all.ends/2, info.Untyped); err != nil {
+		return fmt.Errorf("%s: %w", all.marks[mark].name, err)
 	}
 	return a.checkTimes(info.Report.Name, times)
 }
@@ -144,8 +145,7 @@ func checkWeights(batch *schemas.Batch) error {
 	return nil
 }
 
-// mayBeZero spares nearly all fractions the parse.
+// mayBeZero spares nearly all fractions and words the parse.
 func mayBeZero(text []byte) bool {
-	last := text[len(text)-1]
-	return last == '0' || last|' ' == 'e'
+	return text[len(text)-1] == '0' || text[0] > '9' && len(text) <= len("false")
 }

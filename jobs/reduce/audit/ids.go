@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -31,11 +32,10 @@ type idTally struct {
 	hasZero bool
 	largest schemas.Cell
 
-	// nonNumbers of the ends are spelled nonNumber, unless there are several such spellings.
+	// nonNumbers of the ends are no numbers. marks holds the first place of each of
+	// their spellings, until there are too many to be marks.
 	ends, nonNumbers int64
-	nonNumber        string
-	nonNumberAt      place
-	several          bool
+	marks            map[string]place
 }
 
 func (t *idTally) addExample(batch *schemas.Batch, roles ...schemas.Role) {
@@ -59,20 +59,25 @@ func (t *idTally) addRange(ids *schemas.Column) {
 
 func (t *idTally) addNonNumbers(batch *schemas.Batch, role schemas.Role) {
 	ids := &batch.Columns[role]
-	if t.ends += int64(batch.Rows); t.several || schemas.AllNumbers(ids.Cells) {
+	if t.ends += int64(batch.Rows); len(t.marks) > reduce.MostMarks || schemas.AllNumbers(ids.Cells) {
 		return
 	}
 	for row, cell := range ids.Cells {
-		switch {
-		case cell <= schemas.Null:
+		if cell <= schemas.Null || len(t.marks) > reduce.MostMarks {
 			continue
-		case t.nonNumbers > 0 && string(ids.Text(cell)) != t.nonNumber:
-			t.several = true
-			return
-		case place{part: batch.Origin.Part, position: batch.Origin.Position(row)}.before(t.nonNumberAt):
-			t.nonNumber, t.nonNumberAt = ids.String(row), placeOf(batch, row)
 		}
-		t.nonNumbers++
+		if t.nonNumbers++; (place{part: batch.Origin.Part, position: batch.Origin.Position(row)}).before(t.marks[string(ids.Text(cell))]) {
+			t.addMark(ids.String(row), placeOf(batch, row))
+		}
+	}
+}
+
+func (t *idTally) addMark(spelling string, at place) {
+	if t.marks == nil {
+		t.marks = map[string]place{}
+	}
+	if at.before(t.marks[spelling]) {
+		t.marks[spelling] = at
 	}
 }
 
@@ -81,9 +86,8 @@ func mergeIDs(workers []idTally) (all idTally) {
 		if t.example != "" && t.exampleAt.before(all.exampleAt) {
 			all.example, all.exampleAt = t.example, t.exampleAt
 		}
-		all.several = all.several || t.several || t.nonNumbers > 0 && all.nonNumbers > 0 && t.nonNumber != all.nonNumber
-		if t.nonNumbers > 0 && t.nonNumberAt.before(all.nonNumberAt) {
-			all.nonNumber, all.nonNumberAt = t.nonNumber, t.nonNumberAt
+		for spelling, at := range t.marks {
+			all.addMark(spelling, at)
 		}
 		all.hasZero, all.largest = all.hasZero || t.hasZero, max(all.largest, t.largest)
 		all.ends, all.nonNumbers = all.ends+t.ends, all.nonNumbers+t.nonNumbers

@@ -29,7 +29,7 @@ func addTimes(spread *reduce.TimeSpread, times *schemas.TimeColumn, placeholders
 	}
 	for row, tick := range times.Ticks {
 		one := reduce.Extent{Rows: 1, Earliest: value(tick), Latest: value(tick)}
-		isPlaceholder := one.Earliest == 0 || dates && max(tick, -tick) <= reduce.MostZoneOffset && tick%reduce.ZoneStep == 0
+		isPlaceholder := !dates && one.Earliest <= 0 || dates && (tick < reduce.Year1910 || max(tick, -tick) <= reduce.MostZoneOffset && tick%reduce.ZoneStep == 0)
 		switch {
 		case tick == schemas.NoTime:
 		case isPlaceholder && placeholdersMissing:

@@ -72,19 +72,30 @@ func (e *Engine) checkTimeSpread(ctx context.Context) error {
 	return e.checkTimeSpread(ctx)
 }
 
-// checkLoneID refuses the one id that is no number from 0 up, where no table of nodes vouches for it.
-func (e *Engine) checkLoneID(ctx context.Context) error {
+// checkMarks refuses marks among ids that are numbers, where no table of nodes vouches for them.
+func (e *Engine) checkMarks(ctx context.Context) error {
 	if e.nodes != nil {
 		return nil
 	}
-	const query = `SELECT min(least(odd_src, odd_dst)), max(greatest(odd_src, odd_dst)), count(odd_src) + count(odd_dst), count(*)
-FROM (SELECT if(src RLIKE %[1]s, NULL, string(src)) AS odd_src, if(dst RLIKE %[1]s, NULL, string(dst)) AS odd_dst FROM $edge_rows)`
-	return e.query(ctx, fmt.Sprintf(query, `r'^(0|[1-9]\d{0,18})$'`), func(row spark.Row) error {
-		if row.IsNull(0) || row.Text(0) != row.Text(1) {
-			return nil
-		}
-		return inRows(reduce.CheckLoneID(row.Text(0), row.Int(2), row.Int(3), e.edges.text != nil))
+	const ids, isOdd = `(SELECT explode(array(string(src), string(dst))) AS id FROM $edge_rows)`, `id NOT RLIKE r'^(0|[1-9]\d{0,18})$'`
+	var ends, rows int64
+	err := e.query(ctx, "SELECT count_if("+isOdd+"), count(*) DIV 2 FROM "+ids, func(row spark.Row) error {
+		ends, rows = row.Int(0), row.Int(1)
+		return nil
 	})
+	if err != nil || ends == 0 || ends >= rows {
+		return err
+	}
+	var spellings []string
+	err = e.query(ctx, fmt.Sprintf("SELECT DISTINCT id FROM %s WHERE %s LIMIT %d", ids, isOdd, reduce.MostMarks+1), func(row spark.Row) error {
+		spellings = append(spellings, row.Text(0))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	_, err = reduce.CheckMarks(spellings, ends, rows, e.edges.text != nil)
+	return inRows(err)
 }
 
 // watchedColumns are read only to be checked.

@@ -21,7 +21,7 @@ import (
 type counts struct {
 	All, Live, First summaryCounts
 	Input            schemas.Input
-	Labels           []schemas.LabelGroup
+	Labels           map[string]reduce.Label
 	Names, Warnings  []string
 	Slices           []sliceCounts
 	Split            network.SplitPairs
@@ -100,7 +100,7 @@ func quarters(tl *network.Timeline) (cuts [3]kpa.Tick) {
 func countsOf(ctx context.Context, t *testing.T, r *reduce.Reduction) (found counts, err error) {
 	found = counts{
 		All: summaryCountsOf(t, r.Summary), Live: summaryCountsOf(t, r.Live), First: summaryCountsOf(t, r.First),
-		Input: r.Input, Labels: r.Grouping.Labels, Names: r.Grouping.Names, Warnings: r.Grouping.Warnings,
+		Input: r.Input, Labels: r.Grouping.Spellings, Names: r.Grouping.Names, Warnings: r.Grouping.Warnings,
 	}
 	for _, slice := range r.Slices {
 		found.Slices = append(found.Slices, sliceCountsOf(t, slice, r.Summary.Directed))

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kindred/kindred/connectors/spark"
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/schemas"
 )
@@ -56,7 +57,7 @@ func (e *Engine) readEdges(ctx context.Context) error {
 	if err := e.define(ctx, e.timedEdges()); err != nil {
 		return err
 	}
-	for _, check := range []func(context.Context) error{e.checkTimeSpread, e.checkEdges, e.checkLoneID, e.checkWatchedColumns} {
+	for _, check := range []func(context.Context) error{e.checkTimeSpread, e.checkEdges, e.checkMarks, e.checkWatchedColumns} {
 		if err := check(ctx); err != nil {
 			return err
 		}
@@ -97,7 +98,9 @@ func (e *Engine) weight() string {
 	}
 	number := e.edges.ref(role)
 	if !e.edges.column(role).isInteger() {
-		number = decimal(e.edges.spelling(role))
+		cell := e.edges.spelling(role)
+		number = fmt.Sprintf("CASE WHEN array_contains(%[2]s, lower(trim(%[1]s))) THEN 1 WHEN array_contains(%[3]s, lower(trim(%[1]s))) THEN 0 ELSE %[4]s END",
+			cell, array(reduce.TrueWords, spark.String), array(reduce.FalseWords, spark.String), decimal(cell))
 	}
 	return fmt.Sprintf("if(%[1]s %% 1 = 0 AND %[1]s BETWEEN 0 AND %[2]d, bigint(%[1]s), NULL) AS weight,\n  if(weight IS NULL, %[3]s, NULL) AS bad_weight",
 		number, reduce.MaxEvents, e.edges.spelling(role))

@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/kindred/kindred/connectors/spark"
@@ -102,7 +101,7 @@ func (e *Engine) groupNodes(ctx context.Context, from *table, nodes view) error 
 		return err
 	}
 	if e.columns.Exclude != reduce.NotRead {
-		if _, err := e.countCodes(ctx, from, "excluded", func(code int64) string { return strconv.FormatBool(code == 1) }); err != nil {
+		if _, err := e.countCodes(ctx, from, "excluded", nil); err != nil {
 			return err
 		}
 	}
@@ -124,6 +123,7 @@ func (e *Engine) groupNodes(ctx context.Context, from *table, nodes view) error 
 }
 
 // countCodes counts the nodes by their code in a column, unless one has two codes.
+// meaning is nil for the column excluded.
 func (e *Engine) countCodes(ctx context.Context, from *table, column string, meaning func(code int64) string) (counts []labelCount, err error) {
 	var conflicts int64
 	query := fmt.Sprintf("SELECT bigint(%[1]s), bigint(since), count(*), count_if(%[1]s <> %[1]s_other) FROM $nodes WHERE NOT excluded GROUP BY %[1]s, since", column)
@@ -136,6 +136,9 @@ func (e *Engine) countCodes(ctx context.Context, from *table, column string, mea
 	}
 	query = fmt.Sprintf("SELECT string(id), bigint(%[1]s), bigint(%[1]s_other) FROM $nodes WHERE NOT excluded AND %[1]s <> %[1]s_other ORDER BY id LIMIT 1", column)
 	return nil, e.query(ctx, query, func(row spark.Row) error {
+		if meaning == nil {
+			return reduce.ExclusionConflict(from.Report.Name, row.Text(0))
+		}
 		return reduce.Conflict(from.Report.Name, row.Text(0), meaning(row.Int(1)), meaning(row.Int(2)))
 	})
 }

@@ -24,7 +24,7 @@ type times struct {
 	forms map[schemas.Role][]form
 	// first and last are about the earliest and latest ticks.
 	first, last kpa.Tick
-	// placeholdersMissing is set if the start of 1970 stands for no time.
+	// placeholdersMissing is set if dates such as 1970-01-01 stand for no time.
 	placeholdersMissing bool
 }
 
@@ -107,12 +107,12 @@ func (e *Engine) timedEdges() view {
 	return view{name: "$timed_edges", query: fmt.Sprintf("SELECT *, %s AS t, coalesce(%s%s) AS ended FROM $edge_rows", t, ticks["ended"], e.times.literal(reduce.Open))}
 }
 
-// isPlaceholder is SQL for whether a time is 0, or the first midnight of 1970 in some zone.
+// isPlaceholder is SQL for whether a time is one of [reduce.TimeSpread.Placeholders].
 func (t *times) isPlaceholder(value string) string {
 	if t.scale != kpa.Instants {
-		return value + " = 0"
+		return value + " <= 0"
 	}
-	return fmt.Sprintf("%[1]s BETWEEN -%[2]s AND %[2]s AND %[1]s %% %[3]s = 0", value, bigint(reduce.MostZoneOffset), bigint(reduce.ZoneStep))
+	return fmt.Sprintf("%[1]s < %[4]s OR %[1]s BETWEEN -%[2]s AND %[2]s AND %[1]s %% %[3]s = 0", value, bigint(reduce.MostZoneOffset), bigint(reduce.ZoneStep), bigint(reduce.Year1910))
 }
 
 func (t *times) fractional() bool { return t.scale == kpa.Fractions }

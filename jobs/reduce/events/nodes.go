@@ -190,7 +190,11 @@ func (t *nodeTable) label(e *end, row int) error {
 	for i, a := range t.attributes {
 		label := e.labels[i][row]
 		if !isNew && a.of[node] != label {
-			return reduce.Conflict(e.batch.Origin.Place(row), e.batch.Columns[e.role].String(row), a.text(label), a.text(a.of[node]))
+			place, id := e.batch.Origin.Place(row), e.batch.Columns[e.role].String(row)
+			if a.rules == (excludeRules{}) {
+				return reduce.ExclusionConflict(place, id)
+			}
+			return reduce.Conflict(place, id, a.text(label), a.text(a.of[node]))
 		}
 		a.of[node] = label
 	}

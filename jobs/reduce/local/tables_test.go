@@ -112,7 +112,7 @@ func read(t rapid.TB, folder, edges, nodes string, days []int, sets ...string) (
 type outcome struct {
 	Undecided        bool
 	Input            schemas.Input
-	Labels           []schemas.LabelGroup
+	Labels           map[string]reduce.Label
 	All, Live, First counted
 }
 
@@ -160,7 +160,7 @@ func outcomes(t rapid.TB, folder string, links []link, nodes string, days []int,
 			}
 			var one outcome
 			if r, err := engine.Reduce(context.Background(), cut, grouping); err == nil {
-				one = outcome{false, r.Input, r.Grouping.Labels, countedOf(t, r.Summary), countedOf(t, r.Live), countedOf(t, r.First)}
+				one = outcome{false, r.Input, r.Grouping.Spellings, countedOf(t, r.Summary), countedOf(t, r.Live), countedOf(t, r.First)}
 				one.Input.Sources, one.First.Pairs = nil, network.SplitPairs{}
 			} else if one.Undecided = strings.Contains(err.Error(), "edges.repeats"); !one.Undecided {
 				t.Fatal(err)

@@ -53,6 +53,15 @@ func TestRowsThatLookLikeTheHeaderAreKept(t *testing.T) {
 	}
 }
 
+func TestTruthsAsWeightsAndPlaceholdersAsNoTime(t *testing.T) {
+	edges := writeText(t, filepath.Join(t.TempDir(), "edges.csv"),
+		"src,dst,ts,tie", "1,2,2024-01-01,t", "2,3,2024-01-02,FALSE", "1,3,2024-01-03,2", "3,4,1900-01-01,yes", "4,5,1970-01-01,1")
+	got := requireParity(t, newPlan(t, options(sparktest.Shared(t).URL, edges, "", "edges.weight=tie", "edges.missing_time=drop", "history.resolution=1d")))
+	if got.Input.Edges != 3 || got.Input.Dropped.MissingTime != 2 {
+		t.Errorf("got %+v", got.Input)
+	}
+}
+
 func TestStreamsLogSaysWhichFilesCount(t *testing.T) {
 	url, folder := sparktest.Shared(t).URL, filepath.Join(t.TempDir(), "stream")
 	committed := writeText(t, filepath.Join(folder, "part-0.csv"), "src,dst", "1,2")

@@ -40,6 +40,7 @@ func TestSettingsAreRefusedByNameBeforeConnecting(t *testing.T) {
 		}
 	}
 	requireError(t, readError(t, newPlan(t, options("sc://", "-", ""))), "edges.from", "standard input")
+	requireError(t, readError(t, newPlan(t, options("sc://", "/lake/**/*.csv", ""))), "** in edges.from")
 	requireError(t, readError(t, newPlan(t, options("sc://", "/edges.csv", ""))), "engine must look like")
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
@@ -23,6 +24,7 @@ func (e *Engine) checkSettings() error {
 	for _, request := range []connectors.Request{e.columns.Edges, e.columns.Nodes} {
 		of := request.Of
 		refuse(request.From == "-", of+".from: - (standard input)", "name a path that the cluster can read")
+		refuse(strings.Contains(request.From, "**") && !config.IsPostgres(request.From), "** in "+of+".from", "name the folder, which is searched in depth")
 		refuse(!slices.Contains([]config.Format{"", config.CSV, config.TSV, config.Parquet}, request.Format), of+".format: "+string(request.Format), "use csv, tsv or parquet")
 		refuse(request.Version != nil, of+".version", "export that version to plain Parquet")
 		refuse(request.Delimiter == "space" || request.Delimiter == " ", of+".delimiter: space", "use a file with one character between fields")

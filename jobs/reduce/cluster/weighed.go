@@ -14,8 +14,10 @@ import (
 
 // The values of grouping_id in weighLinks: a bit for each column left out.
 const (
-	byStep = 0b011111
-	byCell = 0b100111
+	byStep   = 0b011111
+	byCell   = 0b100111
+	bySource = 0b111001
+	byTarget = 0b111100
 )
 
 // weighLinks sums the first links for the tuning tables, in one pass.
@@ -36,7 +38,6 @@ FROM (
 GROUP BY step, source_group, target_group, source_pooled, inside, target_pooled
 GROUPING SETS ((step), (source_group, target_group), (source_pooled, inside), (target_pooled, inside))`,
 		e.isOrganic(), rank("t", starts, e.times.literal), array(weights, bigint), array(groups.pooledByCode(), strconv.Itoa), first.view)
-	const bySource, byTarget = 0b111001, 0b111100
 	sums := &network.WeighedLinks{Links: make([]int64, len(steps)), Mixing: network.NewMixing(len(groups.Names)), Pooled: make([]network.PooledLinks, len(groups.Pooled))}
 	addEnd := func(pooled int64, row spark.Row, sends, receives bool) {
 		if pooled >= 0 && sends {

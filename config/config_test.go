@@ -114,6 +114,7 @@ func TestFaultsNameThePlaceAndTheCause(t *testing.T) {
 		{edges + "nodse:", `unknown key "nodse"; did you mean "nodes"?`},
 		{edges + "graph: a\ngraph: b", `line 3: mapping key "graph" already defined`},
 		{edges + "---\ngraph: b", "more than one YAML document"},
+		{"edges: {from: postgres://u:a,b,c@h/d}", "k.yaml:1: part of a value was read as a key"},
 		{"edges: e.csv", "k.yaml:1: edges holds keys, such as edges.from"},
 		{"edges: {from: [a, b]}", "edges.from: want a single value"},
 		{"edges: {from: e.csv, repeats: merge}", `edges.repeats is "merge": want one of auto, keep, collapse`},

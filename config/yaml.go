@@ -60,7 +60,12 @@ func (d *Document) add(name string, node *yaml.Node, place func(*yaml.Node) writ
 		if err := node.Decode(&children); err != nil {
 			return fmt.Errorf("%s: %w", place(node).origin, err)
 		}
-		for _, child := range slices.Sorted(maps.Keys(children)) {
+		names := slices.Sorted(maps.Keys(children))
+		// Such a key is a piece of a URL, so it and its neighbours may be pieces of a password.
+		if slices.ContainsFunc(names, func(child string) bool { return strings.ContainsAny(child, ":@/=") }) {
+			return fmt.Errorf("%s: part of a value was read as a key; put a blank after each key's colon, and quotes around a value that holds a comma", place(node).origin)
+		}
+		for _, child := range names {
 			if section, leaf, dotted := strings.Cut(child, "."); dotted && slices.ContainsFunc(children[section].Content, func(n *yaml.Node) bool { return n.Value == leaf }) {
 				return fmt.Errorf("%s: %s is set twice", place(node).origin, child)
 			}

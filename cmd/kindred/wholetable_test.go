@@ -54,6 +54,7 @@ func TestPlaceholderIDs(t *testing.T) {
 		{"a question mark", "src,dst / 0,1 / 2,?", "", "", 1, `e:3 & "?"`},
 		{"two marks", "src,dst / 0,1 / 1,2 / 2,-999 / ?,3", "", "", 1, `e:4 & "-999" & missing`},
 		{"a mark beside a word", "src,dst / 0,1 / 1,2 / 2,unbekannt / 3,-1", "", "", 1, `e:5 & "-1"`},
+		{"an abbreviation", "src,dst / 0,1 / 2,n.a.", "", "", 1, `e:3 & "n.a."`},
 		{"a sign among names", "src,dst / " + lines(9, "%[1]d,%[1]d") + "a,b / c,d / e,?", "", "", 0, "edges=12"},
 		{"a footer", "src,dst / 0,1 / 2,3 / Summe,2", "", "", 1, "e:4 & footer"},
 	})

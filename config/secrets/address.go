@@ -8,6 +8,7 @@ package secrets
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -16,8 +17,9 @@ var (
 	// misspeltURL matches postgres:/host/db, user:password@host, host:5432/db and db?password=x.
 	misspeltURL = regexp.MustCompile(`(?is)^\s*(jdbc:|postgres(ql)?(:|//)|//.*:.*@|[^/]*:.*@|[\w.-]+:\d{4,5}/|.*[?&][^/]*pass[^/]*=)`)
 	// placeholder stands where a secret would: a variable, or the wildcard of a LIKE pattern.
-	placeholder = regexp.MustCompile(`^((\$\{\w+\})*|%)$`)
-	secretName  = regexp.MustCompile(`(?i)passw|^p(wd|ass)$|secret|token|credential|signature|(_|api)key$`)
+	placeholder  = regexp.MustCompile(`^((\$\{\w+\})*|%)$`)
+	secretName   = regexp.MustCompile(`(?i)passw|^p(wd|ass)$|secret|token|credential|signature|([_.]|api)key$`)
+	serverOption = regexp.MustCompile(`([\w.]+)=`)
 )
 
 // IsAddress reports whether a location is a URL or connection string, however
@@ -82,6 +84,12 @@ func (f *finder) userAndPassword(text string) string {
 	return text
 }
 
+// isSecret goes by a parameter's name or, in Postgres's options, by those of the settings within.
+func isSecret(name, value string) bool {
+	setsSecret := func(option []string) bool { return secretName.MatchString(option[1]) }
+	return secretName.MatchString(name) || name == "options" && slices.ContainsFunc(serverOption.FindAllStringSubmatch(value, -1), setsSecret)
+}
+
 // query drops a secret parameter whole, since an empty password would overrule PGPASSWORD.
 func (f *finder) query(text string) string {
 	base, query, found := strings.Cut(text, "?")
@@ -90,7 +98,7 @@ func (f *finder) query(text string) string {
 	}
 	separator := "?"
 	for parameter := range strings.SplitSeq(query, "&") {
-		if name, value, _ := strings.Cut(parameter, "="); !secretName.MatchString(unescape(name)) || !f.take(value) {
+		if name, value, _ := strings.Cut(parameter, "="); !isSecret(unescape(name), unescape(value)) || !f.take(value) {
 			base, separator = base+separator+parameter, "&"
 		}
 	}

@@ -90,7 +90,7 @@ func (f *finder) keywordString(text string) string {
 			value = value[1 : len(value)-1]
 		}
 		switch {
-		case !secretName.MatchString(parts[1]):
+		case !isSecret(parts[1], value):
 			// dbname may itself be a URL.
 			return strings.TrimSuffix(pair, parts[2]) + strings.Replace(parts[2], value, f.url(value), 1)
 		case f.take(backslashed.ReplaceAllString(value, "$1")):

@@ -18,6 +18,8 @@ func TestAddressesLoseOnlyTheirSecrets(t *testing.T) {
 		"postgres://h:1/d?password=a@b&sslmode=x":   "postgres://h:1/d?sslmode=x",
 		"postgres://h/d?sslmode=x&password=ab;c'd":  "postgres://h/d?sslmode=x",
 		"postgres://h/d?pass%77ord=x&sslpassword=y": "postgres://h/d",
+		"postgres://h/d?options=-c%20app.key%3Dx":   "postgres://h/d",
+		"host=h options='-c app.token=x'":           "host=h",
 		"postgres://h/d?pwd=x":                      "postgres://h/d",
 		"postgres://u:s@e/c#r et@h/d":               "postgres://…",
 		"postgres://h/d?password=ab&cd=ef":          "postgres://…",
@@ -48,7 +50,7 @@ func TestPathsAreNoAddresses(t *testing.T) {
 func TestTextWithoutASecretIsUnchanged(t *testing.T) {
 	for _, text := range []string{
 		"postgres://h:5432/d?user=me@corp", "postgres://u:${PASSWORD}@h:${PORT}/d", "postgres://[::1]:5432,b/d?work_mem=1GB",
-		"/data/a:b@c/e.csv", "host=web1/e.csv", "s3://bucket/at=10:00/a@b.csv", "abfss://box@account/e", "local",
+		"/data/a:b@c/e.csv", "host=web1/e.csv", "postgres://h/d?options=-c%20search_path%3Dtokens", "s3://bucket/at=10:00/a@b.csv", "abfss://box@account/e", "local",
 	} {
 		if got := secrets.Address(text); got != text {
 			t.Errorf("%s became %s", text, got)

@@ -20,16 +20,16 @@ var (
 )
 
 // CheckMarks judges edges that have no table of nodes. ends of their ids are no whole
-// number from 0 up, and have the given spellings. If those are few, and one is -1 or -999
-// or, in a text file, a sign such as ? or a word such as unknown, it would become a node
-// with all the edges that lack an end. It returns that spelling too.
-func CheckMarks(spellings []string, ends, rows int64, inText bool) (mark string, err error) {
+// number from 0 up, and have the given spellings. If those are few, and one is -1, -999,
+// a sign such as ? or a word such as unknown, it would become a node with all the edges
+// that lack an end. It returns that spelling too.
+func CheckMarks(spellings []string, ends, rows int64) (mark string, err error) {
 	isMark := func(spelling string) bool {
 		if negativeMark.MatchString(spelling) {
 			return !slices.Contains(spellings, "-2") // The ids may run on below 0.
 		}
-		words := connectors.Words(strings.ReplaceAll(spelling, ".", ""))
-		return inText && !strings.ContainsAny(spelling, "0123456789") && (len(words) == 0 || slices.Contains(missingIDWords, words[0]))
+		words := connectors.Words(strings.NewReplacer(".", "", "/", "").Replace(spelling))
+		return !strings.ContainsAny(spelling, "0123456789") && (len(words) == 0 || slices.Contains(missingIDWords, words[0]))
 	}
 	spellings = slices.Sorted(slices.Values(spellings))
 	at := slices.IndexFunc(spellings, isMark)

@@ -111,7 +111,7 @@ func (s *edgeSource) Read(ctx context.Context, sink connectors.Sink) error {
 		return reduce.SettingsErrorf("%s has one row more than the edges have ids, and its first is 0, which pandas writes as a header; "+
 			"set nodes.header to true or false", s.nodes.Info().Report.Name)
 	}
-	if mark, err := reduce.CheckMarks(slices.Collect(maps.Keys(all.marks)), all.nonNumbers, all.ends/2, info.Untyped); err != nil {
+	if mark, err := reduce.CheckMarks(slices.Collect(maps.Keys(all.marks)), all.nonNumbers, all.ends/2); err != nil {
 		return fmt.Errorf("%s: %w", all.marks[mark].name, err)
 	}
 	return a.checkTimes(info.Report.Name, times)

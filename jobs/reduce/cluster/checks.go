@@ -94,7 +94,7 @@ func (e *Engine) checkMarks(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = reduce.CheckMarks(spellings, ends, rows, e.edges.text != nil)
+	_, err = reduce.CheckMarks(spellings, ends, rows)
 	return inRows(err)
 }
 

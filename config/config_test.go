@@ -115,6 +115,8 @@ func TestFaultsNameThePlaceAndTheCause(t *testing.T) {
 		{edges + "graph: a\ngraph: b", `line 3: mapping key "graph" already defined`},
 		{edges + "---\ngraph: b", "more than one YAML document"},
 		{"edges: {from: postgres://u:a,b,c@h/d}", "k.yaml:1: part of a value was read as a key"},
+		{"edges: {from: e.csv, delimiter: '::'}", "edges.delimiter must be"},
+		{"edges: {from: e.csv, delimiter: §}", "edges.delimiter must be"},
 		{"edges: e.csv", "k.yaml:1: edges holds keys, such as edges.from"},
 		{"edges: {from: [a, b]}", "edges.from: want a single value"},
 		{"edges: {from: e.csv, repeats: merge}", `edges.repeats is "merge": want one of auto, keep, collapse`},

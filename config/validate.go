@@ -3,8 +3,8 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/kindred/kindred/config/secrets"
 )
@@ -81,10 +81,11 @@ func (s *Source) validate(section string, local bool, found *faults) {
 		fault(secrets.IsAddress(s.From) && !IsS3(s.From) && (local || !strings.Contains(s.From, "://")),
 			"@.from must be a file, folder or glob, -, a postgres:// or s3:// URL, or an Iceberg catalog with @.table"+pathAdvice)
 		fault(s.Version != nil && s.Format != "" && s.Format != Delta && s.Format != Iceberg, "@.version is for Delta and Iceberg tables")
-		fault(utf8.RuneCountInString(s.Delimiter) > 1 && s.Delimiter != "tab" && s.Delimiter != `\t` && s.Delimiter != "space",
-			"@.delimiter must be one character, tab or space")
+		fault(!delimiter.MatchString(s.Delimiter), "@.delimiter must be tab, space, or one character of ASCII other than a digit, quote or line end")
 	}
 }
+
+var delimiter = regexp.MustCompile(`^(|tab|\\t|space|[^[:^ascii:]\d"\r\n\x00])$`)
 
 const pathAdvice = "; write ./ before a path that looks like a connection string"
 

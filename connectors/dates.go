@@ -16,7 +16,7 @@ type dateTime struct {
 // readYearFirst reads the dates of ISO 8601 and RFC 3339 in their long form,
 // also with slashes or points, with or without a clock.
 func readYearFirst(text []byte) (dateTime, bool) {
-	if len(text) < 10 || text[4] != text[7] || text[4]-'-' > '/'-'-' {
+	if len(text) < 10 || text[4] != text[7] || text[4] != '-' && text[4] != '/' && text[4] != '.' {
 		return dateTime{}, false
 	}
 	century, year, month, date := twoDigits(text[0:]), twoDigits(text[2:]), twoDigits(text[5:]), twoDigits(text[8:])

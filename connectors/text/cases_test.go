@@ -44,7 +44,6 @@ var delimiterCases = []textCase{
 	{"a given delimiter", "1\x012 / 3\x014", "delimiter=\x01", "1|2 / 3|4"},
 	{"given blanks", "a,b c,d / c,d e,f", "delimiter=space", "a,b|c,d / c,d|e,f"},
 	{"tsv", "a,b,c\td / d\te,f,g", "format=tsv", "a,b,c|d / d|e,f,g"},
-	{"a delimiter of two characters", "1::2", "delimiter=::", "error: edges.delimiter"},
 	{"an unknown delimiter", "1:2 / 3:4", "", "error: no header…edges.delimiter"},
 }
 

@@ -1,11 +1,9 @@
 package text
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/connectors"
@@ -33,12 +31,8 @@ func commentMarks(request *connectors.Request) string {
 var networkXRow = regexp.MustCompile(`^[^{"\n]+?([ \t,;|])\{(?:'.*)?\}\r?\n`)
 
 // findDialect settles the delimiter, and which lines below the top are comments.
-func findDialect(request *connectors.Request, h *head) (*dialect, error) {
-	delimiter, err := givenDelimiter(request, h)
-	if err != nil {
-		return nil, err
-	}
-	dictionary := networkXRow.FindSubmatch(h.body())
+func findDialect(request *connectors.Request, h *head) *dialect {
+	delimiter, dictionary := givenDelimiter(request, h), networkXRow.FindSubmatch(h.body())
 	if delimiter == 0 && dictionary != nil {
 		delimiter = dictionary[1][0]
 	} else if delimiter == 0 {
@@ -52,10 +46,10 @@ func findDialect(request *connectors.Request, h *head) (*dialect, error) {
 		lenient.spacedComments, lenient.dictionaries = true, d.dictionaries
 		rows, _, _ := h.sample(lenient, delimiterSample)
 		if numeric := count(rows, func(row record) bool { return isNumber(row.fields[0]) }); len(h.comments) > 0 || 2*numeric > len(rows) {
-			return lenient, nil
+			return lenient
 		}
 	}
-	return d, nil
+	return d
 }
 
 func dialectOf(request *connectors.Request, delimiter byte) *dialect {
@@ -69,18 +63,16 @@ func dialectOf(request *connectors.Request, delimiter byte) *dialect {
 }
 
 // givenDelimiter returns the delimiter that the settings or the file name, or 0.
-func givenDelimiter(request *connectors.Request, h *head) (byte, error) {
+func givenDelimiter(request *connectors.Request, h *head) byte {
 	switch given := request.Delimiter; {
 	case given == "tab" || given == `\t` || given == "" && request.Format == config.TSV:
-		return '\t', nil
+		return '\t'
 	case given == "space":
-		return blanks, nil
+		return blanks
 	case given == "":
-		return h.separator, nil
-	case len(given) > 1 || given[0] >= utf8.RuneSelf || strings.ContainsAny(given, "0123456789\"\r\n\x00"):
-		return 0, fmt.Errorf("%s.delimiter is %q; want tab, space, or one ASCII character other than a digit, quote or line end", request.Of, given)
+		return h.separator
 	default:
-		return given[0], nil
+		return given[0]
 	}
 }
 

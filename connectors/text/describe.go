@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,20 +45,10 @@ func (t *table) describe(request *connectors.Request, matrix, hasHeader bool) {
 	}
 }
 
+var delimiterNames = map[byte]string{
+	',': "comma-separated", '\t': "tab-separated", ';': "semicolon-separated", '|': "pipe-separated", blanks: "blank-separated", oneColumn: "one column",
+}
+
 func describeDelimiter(delimiter byte) string {
-	switch delimiter {
-	case ',':
-		return "comma-separated"
-	case '\t':
-		return "tab-separated"
-	case ';':
-		return "semicolon-separated"
-	case '|':
-		return "pipe-separated"
-	case blanks:
-		return "blank-separated"
-	case oneColumn:
-		return "one column"
-	}
-	return fmt.Sprintf("separated by %q", delimiter)
+	return cmp.Or(delimiterNames[delimiter], fmt.Sprintf("separated by %q", delimiter))
 }

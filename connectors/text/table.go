@@ -80,13 +80,11 @@ const headerSample = 500
 
 // survey finds the table's form from its head. first is the source's first
 // table, or nil if this is it.
-func (t *table) survey(request *connectors.Request, path string, h *head, first *table) (err error) {
+func (t *table) survey(request *connectors.Request, path string, h *head, first *table) error {
 	if err := refuseLGL(request, h); err != nil {
 		return t.errorAt(1, err)
 	}
-	if t.dialect, err = findDialect(request, h); err != nil {
-		return err
-	}
+	t.dialect = findDialect(request, h)
 	rows, malformed, err := h.sample(t.dialect, headerSample)
 	if err != nil && len(rows) == 0 {
 		return t.errorAt(malformed.line, err)

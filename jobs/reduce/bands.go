@@ -56,11 +56,10 @@ func (r *GroupingRules) Label(spelling string) (Label, error) {
 	if r.bands == nil || label == "" {
 		return label, nil
 	}
-	if isMissingValue(spelling) {
-		return "", nil
-	}
 	number, ok := parseDecimal(spelling)
-	if !ok {
+	if !ok && isMissingValue(spelling) {
+		return "", nil
+	} else if !ok {
 		return "", r.explain(fmt.Errorf("bands need numbers, and %w is none; if it means no value, list it under missing", quoted(spelling)))
 	}
 	limits := r.settings.Bands

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/internal/network"
 	"github.com/kindred/kindred/schemas"
@@ -24,9 +25,11 @@ const (
 // ErrTooManyEvents is the cause of an error about weights past [MaxEvents].
 var ErrTooManyEvents = errors.New("the weights add up to more than 10^15, the limit; check edges.weight")
 
-// isMissingValue knows how programs write a missing number or boolean.
+var missingValues = slices.Concat(connectors.NullWords, connectors.DoubtfulWords)
+
+// isMissingValue knows how programs write a missing number or boolean, in any letter case.
 func isMissingValue(spelling string) bool {
-	return slices.Contains([]string{"", `\n`, "null", "none", "na", "n/a", "#n/a", "nan", "<na>"}, strings.ToLower(strings.TrimSpace(spelling)))
+	return slices.ContainsFunc(missingValues, func(word string) bool { return strings.EqualFold(word, strings.TrimSpace(spelling)) })
 }
 
 // quoted shows a cell in an error, and keeps it out of the stored record.
@@ -65,7 +68,7 @@ func Weight(spelling string) (int64, error) {
 	}
 	number, ok := parseDecimal(spelling)
 	switch {
-	case isMissingValue(spelling):
+	case !ok && isMissingValue(spelling):
 		return 0, errors.New("the weight is missing; write 0 for a row that stands for no event")
 	case !ok || number < 0 || number != math.Trunc(number):
 		return 0, fmt.Errorf("the weight %w is not a whole number from 0 up; edges.weight counts the events that a row stands for", quoted(spelling))

@@ -85,13 +85,12 @@ func (g oddsGrid) newPool() oddsPool {
 }
 
 func (p *oddsPool) addTerms(terms []oddsTerm) {
-	shift := uint(binShift - 1 - fixedPoint)
-	center := int64(1)<<(binShift-1) - int64(1)<<(shift-1) // less half a step, to round
-	first, bins, coarsening := p.first, p.sums, uint(p.coarsening)&63
+	const shift = binShift - 1 - fixedPoint
+	const center = 1<<(binShift-1) - 1<<(shift-1) // less half a step, to round
 	for _, term := range terms {
 		code := math.Float64bits(term.odds)
-		index := int(code>>binShift) - first
-		sums := &bins[index]
+		index := int(code>>binShift) - p.first
+		sums := &p.sums[index]
 		if sums[0] == 0 {
 			p.used[index>>6] |= 1 << (index & 63)
 		}
@@ -99,12 +98,9 @@ func (p *oddsPool) addTerms(terms []oddsTerm) {
 		x2 := x * x >> fixedPoint
 		x4 := x2 * x2 >> fixedPoint
 		x3, x5 := x2*x>>fixedPoint, x4*x>>fixedPoint
-		if coarsening > 0 {
-			round := func(power int64) int64 { return (power + 1<<(coarsening-1)) >> coarsening }
-			x, x2, x3, x4, x5 = round(x), round(x2), round(x3), round(x4), round(x5)
-		}
-		if n := term.edges; n != 1 {
-			x, x2, x3, x4, x5 = n*x, n*x2, n*x3, n*x4, n*x5
+		if term.edges != 1 || p.coarsening > 0 {
+			scale := func(power int64) int64 { return term.edges * ((power + 1<<p.coarsening>>1) >> p.coarsening) }
+			x, x2, x3, x4, x5 = scale(x), scale(x2), scale(x3), scale(x4), scale(x5)
 		}
 		sums[0] += term.edges
 		sums[1] += x

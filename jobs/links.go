@@ -13,8 +13,7 @@ import (
 	"github.com/kindred/kindred/kpa/links"
 )
 
-// askForLinks asks for growth too, which the degree weights of the backtest's tables need.
-func askForLinks(plan *reduce.Plan) { plan.NodeKeys, plan.Growth = true, true }
+func askForLinks(plan *reduce.Plan) { plan.NodeKeys = true }
 
 // linkInput is what the steps links and fitness share. Whichever starts first makes it.
 type linkInput struct {

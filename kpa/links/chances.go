@@ -23,12 +23,14 @@ func (h *History) probe(stretchEnds []int) *probes {
 	from := 0
 	for stretch, to := range stretchEnds {
 		count := min(to-from, probesPerStretch)
+		// Nodes settle in the order of their ranks, so most need no search.
+		older := sort.Search(len(h.numbers), func(rank int) bool { return h.settled(uint32(rank)) > from })
 		for i := range count {
 			// The hash keeps the probes from falling in step with a rhythm of the links.
 			low, high := from+i*(to-from)/count, from+(i+1)*(to-from)/count
 			place := low + int(mix(uint64(low))%uint64(high-low))
 			add := func(chooser, gainer uint32) {
-				if h.settled(gainer) <= place {
+				if int(gainer) < older || h.settled(gainer) <= place {
 					p.byChooser[chooser] = append(p.byChooser[chooser], place)
 					p.counts[stretch]++
 				}

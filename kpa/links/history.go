@@ -104,6 +104,7 @@ func (h *History) allocate(rows *Rows) (total int64, someRecommended bool) {
 		}
 	}
 	h.links, h.repeats = bulk.Make[event](count[Organic] + count[Recommended])[:0], bulk.Make[event](count[Repeat])[:0]
+	h.numbers, h.arrivals = bulk.Make[uint32](rows.Nodes)[:0], bulk.Make[int64](rows.Nodes)[:0]
 	if count[Recommended] > 0 {
 		h.organic = bulk.Make[event](count[Organic])[:0]
 	}

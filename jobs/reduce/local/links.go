@@ -64,7 +64,10 @@ func (e *Engine) FirstLinksBefore(cut int, end network.Tick) (reduction *reduce.
 		return nil, nil, err
 	}
 	v.Rows, _ = slices.BinarySearch(v.Graph.Times[:v.Rows], end)
-	r := &reducer{plan: e.plan, view: v, latest: &latestRows{}}
+	// The tables' degree weights need growth, which the run's other steps may not.
+	plan := *e.plan
+	plan.Growth = true
+	r := &reducer{plan: &plan, view: v, latest: &latestRows{}}
 	first := r.countFirst(-1)
 	return &reduce.Reduction{Summary: first, First: first, Grouping: v.Grouping, WeighLinks: r.weighLinks(first)}, v.Graph.GroupOf, nil
 }

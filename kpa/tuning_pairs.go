@@ -39,6 +39,9 @@ type pairTable struct {
 	inside community
 
 	concentration, ownConcentration, exponent float64
+	// lastPower is lastLift^exponent. The groups that a group sent no link to share
+	// their lift, and with many groups those are most pairs.
+	lastLift, lastPower float64
 }
 
 // community is a group, or a label of the pooled group.
@@ -76,7 +79,7 @@ func (t *tuner) fit(ctx context.Context, steps []network.WeightStep, degrees []i
 	}
 	if table.theta = table.fitTheta(directed, t.dispersion); table.theta.Value != nil {
 		table.concentration, table.ownConcentration = table.fitConcentration(), table.fitOwnConcentration()
-		table.exponent = *t.Affinity * confidence(table.effective)
+		table.exponent, table.lastLift = *t.Affinity*confidence(table.effective), math.NaN()
 	}
 	return table, nil
 }
@@ -139,14 +142,15 @@ func (t *pairTable) own(k int) community {
 
 func (c community) model(theta float64) float64 { return theta*c.popular + 1 - theta }
 
-// pull is a share of some links, beside the share of popularity that they go to.
+// pull is a share of some links, beside the share of popularity that they go to. lift is their ratio.
 type pull struct {
-	share, popular float64
-	inward         bool
+	share, popular, lift float64
+	inward               bool
 }
 
 func (t *pairTable) inward(c community) pull {
-	return pull{(c.inside + t.ownConcentration*c.model(*t.theta.High)) / (c.sent + t.ownConcentration), c.popular, true}
+	share := (c.inside + t.ownConcentration*c.model(*t.theta.High)) / (c.sent + t.ownConcentration)
+	return pull{share, c.popular, share / c.popular, true}
 }
 
 // elsewhere is the popularity of a group that a link from k can leave for.
@@ -166,15 +170,18 @@ func (t *pairTable) cell(k, l int) pull {
 	case popular == 0:
 		return pull{}
 	}
-	part := (t.links[k][l] + t.concentration*popular) / (own.sent - own.inside + t.concentration*(1-own.popular))
-	return pull{share: (1 - t.inward(own).share) * part, popular: popular}
+	lift := (1 - t.inward(own).share) * (t.links[k][l]/popular + t.concentration) / (own.sent - own.inside + t.concentration*(1-own.popular))
+	return pull{share: lift * popular, popular: popular, lift: lift}
 }
 
 func (t *pairTable) multiplier(p pull, limits *bounds) float64 {
 	if p.popular == 0 {
 		return 1
 	}
-	return limits.clip(math.Pow(p.share/p.popular, t.exponent))
+	if p.lift != t.lastLift {
+		t.lastLift, t.lastPower = p.lift, math.Pow(p.lift, t.exponent)
+	}
+	return limits.clip(t.lastPower)
 }
 
 // ofPair measures a pair of groups, with the links inside the pooled labels.

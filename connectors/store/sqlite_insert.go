@@ -43,7 +43,10 @@ func insertPacked(tx *transaction, table schemas.Table, record *schemas.Record) 
 	}
 	var groups []schemas.Row
 	positions := map[string]int64{}
-	position := func(name string) int64 {
+	position := func(name string, likely int64) int64 {
+		if likely < int64(len(groups)) && groups[likely][1] == name {
+			return likely
+		}
 		place, known := positions[name]
 		if !known {
 			place = int64(len(groups))
@@ -53,13 +56,14 @@ func insertPacked(tx *transaction, table schemas.Table, record *schemas.Record) 
 	}
 	// The rows come in this order, so those of a block come together.
 	for _, group := range record.Result.Groups {
-		position(group.Name)
+		position(group.Name, 0)
 	}
 	columns := append([]string{"block"}, schemas.Table{Fields: packed.Fields()}.FieldNames()...)
 	err := insertRows(tx, packed.Blocks, columns, func(yield func(schemas.Row) bool) {
-		cells, filling := make(schemas.Row, len(columns)), int64(0)
+		var source, target, filling int64
+		cells := make(schemas.Row, len(columns))
 		for row := range table.Rows(record) {
-			source, target := position(row[0].(string)), position(row[1].(string))
+			source, target = position(row[0].(string), source), position(row[1].(string), target+1)
 			if block := (first+source)*migrations.BlocksPerGroup + target/migrations.BlockPairs; block != filling {
 				if filling != 0 && !yield(cells) {
 					return

@@ -127,6 +127,10 @@ func (t textCells) appendCells(cells Row, value reflect.Value) Row {
 		if value.Len() == 0 && fieldTypes[value.Type()].Nullable {
 			return append(cells, nil)
 		}
+		// The row before is still there, and often has the same text.
+		if len(cells) < cap(cells) && cells[:len(cells)+1][len(cells)] == value.String() {
+			return cells[:len(cells)+1]
+		}
 		return append(cells, t.of(value.String()))
 	}
 	if value.Type() == reflect.TypeFor[time.Time]() {

@@ -28,7 +28,7 @@ type batch struct {
 // newBatch makes it small enough to stay in the cache, unless the graph is large,
 // since each batch reads the neighbours of its candidates afresh.
 func newBatch(h *History) *batch {
-	size := min(max(len(h.links)/4, 1<<14), 1<<20)
+	size := min(max(len(h.links), 1<<14), 1<<20)
 	return &batch{
 		replay: newReplay(h), size: size, candidates: bulk.Make[candidate](size + size/16)[:0],
 		ends: bulk.Make[uint32](len(h.numbers) + 1), finders: make([]*nearnessFinder, min(runtime.GOMAXPROCS(0), mostFinders)),

@@ -107,8 +107,10 @@ func (h *History) rankers(fit *logit, tables Scorer) []ranker {
 
 // placeOfTarget averages over the places that the first candidate shares. With a
 // candidates ahead and t level, itself included, the reciprocal rank is (ψ(a + t + 1) − ψ(a + 1))/t.
+// The target too stands for as many as its kind do in the sample. Counted as one, a target of
+// a kind that is seldom drawn would often seem to come first.
 func placeOfTarget(scores []float64, standsFor []float32) (reciprocalRank, hit float64) {
-	ahead, level := 0.0, 1.0
+	ahead, level := 0.0, float64(standsFor[0])
 	for i := 1; i < len(scores); i++ {
 		ahead += float64(standsFor[i]) * float64(bulk.OneIf(scores[i] > scores[0]))
 		level += float64(standsFor[i]) * float64(bulk.OneIf(scores[i] == scores[0]))
@@ -152,3 +154,4 @@ func fillPlaces(c *choice, scores []float64, top []bool) (places, toTop float64)
 	}
 	return places, toTop
 }
+

@@ -18,6 +18,8 @@ type draw struct {
 	// How often a node is expected to be drawn: by the uniform route, for each link
 	// that it has received, and by the walks through one member of the circle, all nodes together.
 	uniformRate, linkRate, walkRate float64
+	// ticketRates says the same of each ticket of the source's label, by grouping.
+	ticketRates []float32
 	// Where its circle and its candidates lie in the batch. The first candidate is the target.
 	circle, candidates extent
 }
@@ -39,7 +41,7 @@ const drawsPerShortlisted = 16
 // drawFor adds a choice to the batch. The replay must stand just before the choice.
 func (b *batch) drawFor(c *choice, draws int, popular []uint32) {
 	near := circle(b.list(c.source, b.nodes[c.source].links))
-	d := draw{choice: c, circle: b.addCircle(near)}
+	d := draw{choice: c, circle: b.addCircle(near), ticketRates: make([]float32, len(b.groupings))}
 	ranks, shortlisted := append(b.ranks[:0], c.target), 0
 	if b.nodesSeen <= draws {
 		for rank := range uint32(b.nodesSeen) {
@@ -89,10 +91,11 @@ func (b *batch) addCandidates(ranks []uint32, shortlisted int) extent {
 	return extent{uint32(from), uint32(from + count)}
 }
 
-// drawAtRandom appends ranks by three routes: uniformly, by popularity, and by two steps from the source.
+// drawAtRandom appends ranks by up to four routes: uniformly, by popularity, by two steps
+// from the source, and from its own labels.
 func (b *batch) drawAtRandom(ranks []uint32, d *draw, draws int) []uint32 {
 	members, memberLinks := b.circleOf(d)
-	perRoute, receivingEnds := float64(draws)/3, 2-int(b.startingPopularity())
+	perRoute, receivingEnds := float64(draws)/float64(3+min(1, len(b.tickets))), 2-int(b.startingPopularity())
 	d.uniformRate, d.linkRate = perRoute/float64(b.nodesSeen), perRoute/float64(receivingEnds*b.linksSeen)
 	source := rand.NewPCG(d.hash(), uint64(d.clock))
 	random, poisson := rand.New(source), distuv.Poisson{Lambda: perRoute, Src: source}
@@ -118,15 +121,25 @@ func (b *batch) drawAtRandom(ranks []uint32, d *draw, draws int) []uint32 {
 	for i, entry := range entries {
 		entries[i] = b.lists[entry].rank()
 	}
+	for _, tickets := range b.tickets {
+		if owners := tickets.ranks[b.label(tickets.grouping, d.source)]; len(owners) > 0 {
+			poisson.Lambda = perRoute / float64(len(b.tickets))
+			d.ticketRates[tickets.grouping] = float32(poisson.Lambda) / float32(len(owners))
+			for range int(poisson.Rand()) {
+				ranks = append(ranks, owners[random.IntN(len(owners))])
+			}
+		}
+	}
 	return ranks
 }
 
-// standsFor is 1 over the probability that a candidate is in the sample.
-func (h *History) standsFor(d *draw, node *candidate) float64 {
+// standsFor is 1 over the probability that a candidate is in the sample. ticketRate sums over the labels that it shares.
+func (h *History) standsFor(d *draw, node *candidate, ticketRate float32) float64 {
 	if node.shortlisted {
 		return 1
 	}
-	rate := d.uniformRate + d.linkRate*float64(node.popularity-h.startingPopularity()) + d.walkRate*float64(node.walkShare)
+	rate := d.uniformRate + d.linkRate*float64(node.popularity-h.startingPopularity()) +
+		d.walkRate*float64(node.walkShare) + float64(ticketRate)*float64(1+node.popularity/popularityPerTicket)
 	if rate > largestExponent {
 		return 1
 	}

@@ -41,22 +41,25 @@ func (b *batch) tabulate(d *draw, terms int) {
 	candidates := onlyEligible(b.candidates[d.candidates.from:d.candidates.to])
 	cells := make([]float32, (1+terms)*len(candidates))
 	d.alternatives = alternatives{standsFor: cells[:len(candidates)], features: cells[len(candidates):]}
+	// The ticket rates are summed where they will be replaced.
+	ticketRates := d.standsFor
+	for g, rate := range d.ticketRates {
+		if own := b.label(g, d.source); own != NoLabel {
+			same := d.column(terms - len(b.groupings) + g)
+			for i := range candidates {
+				same[i] = float32(bulk.OneIf(b.label(g, candidates[i].rank) == own))
+				ticketRates[i] += rate * same[i]
+			}
+		}
+	}
 	popularity, mutuals, recency, age := d.column(0), d.column(1), d.column(2), d.column(3)
 	for i := range candidates {
 		node := &candidates[i]
-		d.standsFor[i] = float32(b.standsFor(d, node))
+		d.standsFor[i] = float32(b.standsFor(d, node, ticketRates[i]))
 		popularity[i], mutuals[i] = float32(logOf(int64(node.popularity))), float32(smallLogs[1+int(node.mutuals)])
 		recency[i], age[i] = float32(logOf(int64(node.recency))), float32(logOf(int64(node.age)))
 		if node.follower {
 			d.column(4)[i] = 1
-		}
-	}
-	for g, grouping := range b.groupings {
-		if own := grouping.Labels[b.numbers[d.source]]; own != NoLabel {
-			same := d.column(terms - len(b.groupings) + g)
-			for i := range candidates {
-				same[i] = float32(bulk.OneIf(grouping.Labels[b.numbers[candidates[i].rank]] == own))
-			}
 		}
 	}
 	if d.heldOut {

@@ -45,15 +45,6 @@ func fitLogit(choices []*choice, terms []int, ridge float64) *logit {
 	return l
 }
 
-// thinned keeps at most so many choices, evenly spaced.
-func thinned(choices []*choice, most int) []*choice {
-	kept := make([]*choice, min(most, len(choices)))
-	for i := range kept {
-		kept[i] = choices[i*len(choices)/len(kept)]
-	}
-	return kept
-}
-
 // at adds up blocks of a fixed size in a fixed order, so that rounding does not depend on the cores.
 func (l *logit) at(beta []float64) *slopes {
 	const block = 128

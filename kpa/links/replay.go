@@ -38,7 +38,8 @@ type replay struct {
 	*History
 	nodes []replayedNode
 	// lists holds each node's neighbours in time order. An entry never changes once it is written.
-	lists []neighbour
+	lists   []neighbour
+	tickets []labelTickets
 	// now is the clock of the latest row so far.
 	now int64
 	// The counts so far.
@@ -47,7 +48,7 @@ type replay struct {
 }
 
 func newReplay(h *History) *replay {
-	r := &replay{History: h, nodes: bulk.Make[replayedNode](len(h.numbers)), lists: bulk.Make[neighbour](2 * len(h.links))}
+	r := &replay{History: h, nodes: bulk.Make[replayedNode](len(h.numbers)), lists: bulk.Make[neighbour](2 * len(h.links)), tickets: newLabelTickets(h)}
 	degrees := bulk.Make[uint32](len(h.numbers))
 	for _, link := range h.links {
 		degrees[link.source]++
@@ -76,8 +77,15 @@ func (r *replay) advance(clock int64) {
 			warmed += nodes[link.source].links + nodes[link.target].links
 		}
 		for _, link := range block {
-			nodes[link.source].append(lists, neighbour(link.target)<<flagBits, sourceGain, link.clock)
-			nodes[link.target].append(lists, neighbour(link.source)<<flagBits|direction, 1, link.clock)
+			source, target := &nodes[link.source], &nodes[link.target]
+			source.append(lists, neighbour(link.target)<<flagBits, sourceGain, link.clock)
+			target.append(lists, neighbour(link.source)<<flagBits|direction, 1, link.clock)
+			if r.tickets != nil && target.popularity%popularityPerTicket == 0 {
+				r.giveTicket(link.target)
+			}
+			if r.tickets != nil && source.popularity%popularityPerTicket == 0 && !r.directed {
+				r.giveTicket(link.source)
+			}
 		}
 		r.now, r.warmed = block[len(block)-1].clock, warmed
 	}
@@ -87,8 +95,8 @@ func (r *replay) advance(clock int64) {
 		source, target := &r.nodes[row.source], &r.nodes[row.target]
 		source.latest, target.latest, r.now = max(source.latest, row.clock), max(target.latest, row.clock), max(r.now, row.clock)
 	}
-	for r.nodesSeen < len(r.arrivals) && r.arrivals[r.nodesSeen] < clock {
-		r.nodesSeen++
+	for ; r.nodesSeen < len(r.arrivals) && r.arrivals[r.nodesSeen] < clock; r.nodesSeen++ {
+		r.giveTicket(uint32(r.nodesSeen))
 	}
 }
 

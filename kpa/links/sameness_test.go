@@ -17,6 +17,9 @@ func TestSameToTheLastBit(t *testing.T) {
 	for _, directed := range []bool{true, false} {
 		weighted := simulated(t, 2500)
 		weighted.Directed, weighted.Kinds = directed, nil
+		for node := range weighted.Nodes {
+			weighted.Groupings[1].Labels[node] = uint32(node % 20)
+		}
 		for row := range weighted.Times {
 			weighted.Times[row] = kpa.Tick(row/600*600+min(row%600, 400)) / 3
 			weighted.Weights = append(weighted.Weights, 1+random.Int64N(2))

@@ -67,3 +67,12 @@ func hashLimit(wanted, all int) uint64 {
 func compareEvents(a, b event) int {
 	return cmp.Or(cmp.Compare(a.clock, b.clock), cmp.Compare(a.source, b.source), cmp.Compare(a.target, b.target))
 }
+
+// thinned keeps at most so many of a list, evenly spaced.
+func thinned[T comparable](all []T, most int) []T {
+	kept := make([]T, min(most, len(all)))
+	for i := range kept {
+		kept[i] = all[i*len(all)/len(kept)]
+	}
+	return kept
+}

@@ -23,6 +23,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	must(t, err)
 	for _, page := range append(pages, "../../README.md") {
 		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
 			text, err := os.ReadFile(page)
 			must(t, err)
 			for _, link := range relative.FindAllStringSubmatch(string(text), -1) {

@@ -209,7 +209,8 @@ func TestSchemasAcceptWhatKindredReadsAndWrites(t *testing.T) {
 	}
 	store := "results.to=" + filepath.Join(t.TempDir(), "k.db")
 	for _, flags := range [][]string{
-		{}, {"--select", "totals"}, {"--time", "none"}, {"--set", "nodes=", "--set", "groupings=[]", "--set", "slices=[]"}, {"--set", "edges.directed=true"}, {"--as-of", "1990-01-01"},
+		{}, {"--select", "totals"}, {"--time", "none"}, {"--as-of", "1990-01-01"},
+		{"--as-of", "2024-01-31", "--set", "nodes=", "--set", "groupings=[]", "--set", "slices=[]"}, {"--as-of", "2024-01-31", "--set", "edges.directed=true"},
 	} {
 		output := mustRun(t, append([]string{"run", "-c", "../../examples/quickstart.yaml", "--json", "--set", store}, flags...)...)
 		for line := range strings.Lines(output) {

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/connectors/parquet"
 )
@@ -65,17 +63,7 @@ func replay(ctx context.Context, folder string, segment *segment) (*state, error
 
 // applyFiles fetches files side by side, and applies them in order.
 func (s *state) applyFiles(ctx context.Context, files []location.File, isCheckpoint bool) error {
-	const atOnce = 16
-	actions := make([][]action, len(files))
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(atOnce)
-	for i, file := range files {
-		group.Go(func() (err error) {
-			actions[i], err = readActions(running, file)
-			return err
-		})
-	}
-	err := group.Wait()
+	actions, err := location.ReadEach(ctx, len(files), func(ctx context.Context, i int) ([]action, error) { return readActions(ctx, files[i]) })
 	for _, ofFile := range actions {
 		// The actions of a commit have no order. A checkpoint's removals only serve vacuuming.
 		for i := range ofFile {
@@ -105,10 +93,7 @@ func (s *state) apply(a action) {
 
 func readActions(ctx context.Context, file location.File) (actions []action, err error) {
 	if strings.HasSuffix(file.Path, ".parquet") {
-		err = parquet.EachRecord(ctx, file, func(a *action) error {
-			actions = append(actions, *a)
-			return nil
-		})
+		err = parquet.EachRecord(ctx, file, func(a *action) { actions = append(actions, *a) })
 		return actions, err
 	}
 	data, err := file.Bytes(ctx, 0, file.Size)

@@ -2,6 +2,7 @@ package formats_test
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -14,7 +15,9 @@ import (
 	"testing"
 
 	"github.com/apache/iceberg-go"
+	pq "github.com/parquet-go/parquet-go"
 
+	"github.com/kindred/kindred/config"
 	"github.com/kindred/kindred/schemas"
 )
 
@@ -112,6 +115,21 @@ func TestIcebergSnapshotKeepsAColumnThatWasReplacedSince(t *testing.T) {
 	pinned.Version, pinned.From = wantRows(t, pinned, firstEdges(100)...).Report.Version, table
 	edit(t, metadataFile(table, 7), `"id":4,"name":"origin"`, `"id":5,"name":"origin"`)
 	wantRows(t, pinned, firstEdges(100)...)
+}
+
+func TestIcebergUUIDsAsBareBytes(t *testing.T) {
+	table := unpack(t) + "/imported"
+	var file bytes.Buffer
+	must(0, pq.Write(&file, []struct{ Who, Dst [16]byte }{{Who: [16]byte{0: 0xab}, Dst: [16]byte{15: 1}}}))
+	// The manifest gives the file's size, so zeros before the footer make it up.
+	size := int(must(os.Stat(table + "/old.parquet")).Size())
+	footer := file.Len() - 8 - int(binary.LittleEndian.Uint32(file.Bytes()[file.Len()-8:]))
+	save(t, table+"/old.parquet", file.String()[:footer]+strings.Repeat("\x00", size-file.Len())+file.String()[footer:])
+	path := metadataFile(table, 2)
+	save(t, path, strings.ReplaceAll(string(must(os.ReadFile(path))), `"type":"long"`, `"type":"uuid"`))
+	request := edges(table)
+	request.Fields[schemas.Time].Column = config.NoTime
+	wantRows(t, request, "ab000000-0000-0000-0000-000000000000|00000000-0000-0000-0000-000000000001")
 }
 
 func TestIcebergManifestListThatIsCut(t *testing.T) {

@@ -79,7 +79,7 @@ func (m *metadata) columns(schema *schema) (columns []parquet.TableColumn, err e
 		if json.Unmarshal(field.InitialDefault, &text) != nil {
 			text = string(field.InitialDefault)
 		}
-		column := parquet.TableColumn{Name: field.Name, ID: field.ID, Default: field.spell(text)}
+		column := parquet.TableColumn{Name: field.Name, ID: field.ID, Default: field.spell(text), IsUUID: string(field.Type) == `"uuid"`}
 		for _, mapped := range mapping {
 			if mapped.FieldID != nil && *mapped.FieldID == field.ID {
 				column.StoredNames = mapped.Names

@@ -8,8 +8,8 @@ import (
 
 	"github.com/RoaringBitmap/roaring/v2/roaring64"
 	"github.com/apache/iceberg-go"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/connectors/parquet"
 )
 
@@ -54,26 +54,21 @@ type positionDelete struct {
 
 func addPositions(ctx context.Context, positionFiles []entry, byURI map[string]*entry) error {
 	var mutex sync.Mutex
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(filesAtOnce)
-	for _, deleting := range positionFiles {
-		group.Go(func() error {
-			file, err := parquet.FindFile(running, deleting.Path)
-			if err != nil {
-				return err
-			}
-			return parquet.EachRecord(running, file, func(row *positionDelete) error {
-				if target := byURI[row.Path]; target != nil && target.sequence <= deleting.sequence {
-					mutex.Lock()
-					defer mutex.Unlock()
-					if target.Deleted == nil {
-						target.Deleted = roaring64.New()
-					}
-					target.Deleted.Add(uint64(row.Position))
+	_, err := location.ReadEach(ctx, len(positionFiles), func(ctx context.Context, i int) (none struct{}, err error) {
+		file, err := parquet.FindFile(ctx, positionFiles[i].Path)
+		if err != nil {
+			return none, err
+		}
+		return none, parquet.EachRecord(ctx, file, func(row *positionDelete) {
+			if target := byURI[row.Path]; target != nil && target.sequence <= positionFiles[i].sequence {
+				mutex.Lock()
+				defer mutex.Unlock()
+				if target.Deleted == nil {
+					target.Deleted = roaring64.New()
 				}
-				return nil
-			})
+				target.Deleted.Add(uint64(row.Position))
+			}
 		})
-	}
-	return group.Wait()
+	})
+	return err
 }

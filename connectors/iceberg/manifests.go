@@ -8,13 +8,10 @@ import (
 	"strings"
 
 	"github.com/apache/iceberg-go"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/kindred/kindred/connectors/location"
 	"github.com/kindred/kindred/connectors/parquet"
 )
-
-// filesAtOnce is well above the cores, since a small file in a bucket is mostly a wait.
-const filesAtOnce = 16
 
 // entry is a live file of a snapshot, without its statistics.
 type entry struct {
@@ -34,18 +31,12 @@ func (m *metadata) dataFiles(ctx context.Context, snapshot *snapshot, schema *sc
 	if err != nil {
 		return nil, err
 	}
-	entries := make([][]entry, len(manifests))
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(filesAtOnce)
-	for i, manifest := range manifests {
-		group.Go(func() (err error) {
-			entries[i], err = decodeFile(running, m, manifest.FilePath(), func(data *bytes.Reader) ([]entry, error) {
-				return m.readManifest(manifest, data, schema)
-			})
-			return err
+	entries, err := location.ReadEach(ctx, len(manifests), func(ctx context.Context, i int) ([]entry, error) {
+		return decodeFile(ctx, m, manifests[i].FilePath(), func(data *bytes.Reader) ([]entry, error) {
+			return m.readManifest(manifests[i], data, schema)
 		})
-	}
-	if err := group.Wait(); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 	var data, deletes []entry

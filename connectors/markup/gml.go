@@ -7,11 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"regexp"
 	"unicode"
 
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/schemas"
 )
+
+// entity needs its semicolon. HTML does not, and would make "®ion" of the "&region" in a URL.
+var entity = regexp.MustCompile(`&#?\w+;`)
 
 // gmlParser reads lists of pairs, each a key and then a number, a string or a list in brackets.
 type gmlParser struct {
@@ -103,7 +107,7 @@ func (p *gmlParser) list(value func(key, value string), inner func(key string) e
 		case token == "]":
 			return errors.New("the last attribute of a list has no value")
 		case token[0] == '"':
-			value(key, html.UnescapeString(token[1:len(token)-1]))
+			value(key, entity.ReplaceAllStringFunc(token[1:len(token)-1], html.UnescapeString))
 		case token == "NAN": // NetworkX's spelling
 			value(key, "")
 		default:
@@ -124,7 +128,7 @@ func (p *gmlParser) members() error {
 	direction, e := connectors.Undirected, element{}
 	err := p.list(func(key, value string) {
 		if key == "directed" {
-			direction = cmp.Or(directions[value], direction)
+			direction = cmp.Or(directionOf(value), direction)
 		}
 	}, func(kind string) error {
 		if kind != "node" && kind != "edge" {
@@ -138,7 +142,7 @@ func (p *gmlParser) members() error {
 			case kind == "edge" && key == "target":
 				e.ids[1] = value
 			case kind == "edge" && key == "directed":
-				e.direction = directions[value]
+				e.direction = directionOf(value)
 			default:
 				e.attributes = append(e.attributes, attribute{key, value})
 			}

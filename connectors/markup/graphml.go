@@ -173,21 +173,16 @@ func hasAttribute(attributes []attribute, name string) bool {
 	return slices.ContainsFunc(attributes, func(given attribute) bool { return given.name == name })
 }
 
-var directions = map[string]connectors.Direction{
-	"directed": connectors.Directed, "true": connectors.Directed, "1": connectors.Directed,
-	"undirected": connectors.Undirected, "false": connectors.Undirected, "0": connectors.Undirected,
-}
-
 // subgraph reads the graph, or one within a node or an edge, whose members join the rest.
 func (p *graphMLParser) subgraph(tag xml.StartElement, outer connectors.Direction) error {
-	direction := cmp.Or(directions[valueOf(tag, "edgedefault")], outer)
+	direction := cmp.Or(directionOf(valueOf(tag, "edgedefault")), outer)
 	_, err := p.children(func(child xml.StartElement) error {
 		switch kind := child.Name.Local; kind {
 		case "node":
 			return p.member(kind, p.nodes, element{ids: [2]string{valueOf(child, "id")}, direction: direction}, p.addNode)
 		case "edge":
 			edge := element{ids: [2]string{valueOf(child, "source"), valueOf(child, "target")}}
-			edge.direction = cmp.Or(directions[valueOf(child, "directed")], direction)
+			edge.direction = cmp.Or(directionOf(valueOf(child, "directed")), direction)
 			return p.member(kind, p.edges, edge, p.addEdge)
 		case "hyperedge", "locator":
 			return fmt.Errorf("a %s is not read: the graph must list its edges, each between two nodes", kind)

@@ -85,6 +85,16 @@ type element struct {
 
 type attribute struct{ name, value string }
 
+func directionOf(word string) connectors.Direction {
+	switch strings.ToLower(word) {
+	case "directed", "true", "1":
+		return connectors.Directed
+	case "undirected", "false", "0":
+		return connectors.Undirected
+	}
+	return connectors.Undeclared
+}
+
 func (g *graph) addNode(node *element) error {
 	g.input.unused = 0
 	if node.ids[0] == "" {

@@ -16,7 +16,7 @@ import (
 
 // EachRecord visits the rows of one of a table's own files, such as a checkpoint,
 // as structures with parquet-go's tags. A record lasts only for its visit.
-func EachRecord[T any](ctx context.Context, file location.File, visit func(*T) error) (err error) {
+func EachRecord[T any](ctx context.Context, file location.File, visit func(*T)) (err error) {
 	defer blame(file.Path, &err)
 	if _, err := readFooter(ctx, file); err != nil {
 		return err
@@ -42,9 +42,7 @@ func EachRecord[T any](ctx context.Context, file location.File, visit func(*T) e
 			return asDamage(err)
 		}
 		for i := range count {
-			if err := visit(&records[i]); err != nil {
-				return err
-			}
+			visit(&records[i])
 		}
 	}
 	return nil

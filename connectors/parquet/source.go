@@ -21,8 +21,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/kindred/kindred/connectors"
 	"github.com/kindred/kindred/connectors/location"
 )
@@ -47,7 +45,7 @@ type source struct {
 // Open reads the footers of the files that request.From stands for, and chooses
 // the columns. It keeps no file open.
 func Open(ctx context.Context, request connectors.Request, files []location.File) (connectors.Source, error) {
-	parts, err := readParts(ctx, len(files), func(ctx context.Context, i int) (p *part, err error) {
+	parts, err := location.ReadEach(ctx, len(files), func(ctx context.Context, i int) (p *part, err error) {
 		defer blame(files[i].Path, &err)
 		if p, err = readPart(ctx, files[i]); err == nil {
 			p.addPartitions(request.From)
@@ -71,33 +69,12 @@ func Open(ctx context.Context, request connectors.Request, files []location.File
 	return s.finish("Parquet", names)
 }
 
-// footersAtOnce is well above the cores, since a footer in a bucket is mostly a wait.
-const footersAtOnce = 16
-
-func readParts(ctx context.Context, count int, read func(context.Context, int) (*part, error)) ([]*part, error) {
-	parts := make([]*part, count)
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(footersAtOnce)
-	for i := 0; i < count && running.Err() == nil; i++ {
-		group.Go(func() (err error) {
-			if parts[i], err = read(running, i); err == nil {
-				parts[i].number = i
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return parts, ctx.Err()
-}
-
 // finish finds the chosen columns by name in every part, since parts may differ
 // in order and type, and counts the rows.
 func (s *source) finish(format string, names []string) (connectors.Source, error) {
 	s.noteUnused(names)
-	for _, part := range s.parts {
-		part.chosen = make([]*field, len(s.info.Layout))
+	for number, part := range s.parts {
+		part.number, part.chosen = number, make([]*field, len(s.info.Layout))
 		for _, role := range s.request.Decoded(s.info.Layout) {
 			asked := s.request.Fields[role]
 			if err := part.assign(role, asked.Kind, names[s.info.Layout[role]]); err != nil {

@@ -36,6 +36,8 @@ type TableColumn struct {
 	StoredNames []string
 	// Default is its text in files that lack it. Empty text is null.
 	Default string
+	// IsUUID holds even in files that store 16 bare bytes, as older writers do.
+	IsUUID bool
 }
 
 // DataFile is a file of a [Table].
@@ -54,7 +56,7 @@ type DataFile struct {
 // OpenTable is [Open] for a table.
 func OpenTable(ctx context.Context, request connectors.Request, table *Table) (connectors.Source, error) {
 	files := slices.SortedFunc(slices.Values(table.Files), func(a, b DataFile) int { return strings.Compare(a.Path, b.Path) })
-	parts, err := readParts(ctx, len(files), func(ctx context.Context, i int) (_ *part, err error) {
+	parts, err := location.ReadEach(ctx, len(files), func(ctx context.Context, i int) (_ *part, err error) {
 		if i > 0 && files[i].Path == files[i-1].Path {
 			return nil, fmt.Errorf("%s: the table lists %s twice", table.Name, files[i].Path)
 		}
@@ -122,7 +124,9 @@ func (t *Table) readPart(ctx context.Context, file location.File, listed *DataFi
 		field := constantField(column.Name, value)
 		if at >= 0 {
 			field, found = stored[at], true
-			field.name = column.Name
+			if field.name = column.Name; column.IsUUID && field.width == 16 {
+				field.kind = uuid
+			}
 		}
 		p.fields = append(p.fields, field)
 	}

@@ -21,8 +21,11 @@ func FuzzTableFiles(f *testing.F) {
 		}
 		return err
 	}))
-	for i := range paths {
-		f.Add(uint8(i), uint16(977*i), "\xfe\xff\xff\xff\x07")
+	const hugeNumber, firstPageSize = "\xfe\xff\xff\xff\x07", 10
+	for i, path := range paths {
+		if f.Add(uint8(i), uint16(977*i), hugeNumber); strings.HasSuffix(path, ".parquet") {
+			f.Add(uint8(i), uint16(firstPageSize), hugeNumber)
+		}
 	}
 	f.Fuzz(func(t *testing.T, file uint8, at uint16, bytes string) {
 		path := paths[int(file)%len(paths)]

@@ -55,6 +55,8 @@ func checkSizes(header *format.PageHeader, chunk *chunk) error {
 	switch {
 	case stored < 0 || stored > chunk.StoredSize || size < 0 || size > max(chunk.PlainSize, usualPage):
 		return damaged("a page is larger than its column")
+	case int64(header.DictionaryPageHeader.V.NumValues) > 8*size:
+		return errShortPage
 	case max(stored, size, 8*rowsOf(header)) > maxPage:
 		return errHugePage
 	}

@@ -37,18 +37,9 @@ func (r *pageReader) start(stream io.Reader, field *field, chunk *chunk) {
 // earlier pages by their headers alone.
 func (r *pageReader) read(row int64) (page, error) {
 	for {
-		var header format.PageHeader
-		err := thrift.NewDecoder(withoutStatistics{new(thrift.CompactProtocol).NewReader(r.stream)}).Decode(&header)
-		if errors.Is(err, io.EOF) {
-			return page{}, damaged("the column ends after %d of %d rows", r.row, r.chunk.Values)
-		} else if err != nil {
-			return page{}, asDamage(err)
-		}
-		first, rows := r.row, rowsOf(&header)
-		if r.row += rows; rows < 0 || r.row > r.chunk.Values {
-			return page{}, damaged("the column's pages hold other than %d rows", r.chunk.Values)
-		}
-		switch err = checkSizes(&header, r.chunk); {
+		first := r.row
+		header, err := r.readHeader()
+		switch {
 		case err != nil:
 		case header.Type == format.DictionaryPage && first == 0:
 			err = r.readDictionary(&header)
@@ -56,7 +47,7 @@ func (r *pageReader) read(row int64) (page, error) {
 			_, err = r.stream.Discard(int(header.CompressedPageSize))
 			err = asDamage(err)
 		default:
-			p, err := r.readData(&header, int(rows))
+			p, err := r.readData(&header, int(r.row-first))
 			if err == nil {
 				p.skip(int(row - first))
 			}
@@ -66,6 +57,20 @@ func (r *pageReader) read(row int64) (page, error) {
 			return page{}, err
 		}
 	}
+}
+
+// readHeader reads and checks the next page's header, and counts its rows as passed.
+func (r *pageReader) readHeader() (header format.PageHeader, err error) {
+	err = thrift.NewDecoder(withoutStatistics{new(thrift.CompactProtocol).NewReader(r.stream)}).Decode(&header)
+	if errors.Is(err, io.EOF) {
+		return header, damaged("the column ends after %d of %d rows", r.row, r.chunk.Values)
+	} else if err != nil {
+		return header, asDamage(err)
+	}
+	if r.row += rowsOf(&header); rowsOf(&header) < 0 || r.row > r.chunk.Values {
+		return header, damaged("the column's pages hold other than %d rows", r.chunk.Values)
+	}
+	return header, checkSizes(&header, r.chunk)
 }
 
 func rowsOf(header *format.PageHeader) int64 {
@@ -79,47 +84,44 @@ func rowsOf(header *format.PageHeader) int64 {
 	}
 }
 
-// load reads a page's bytes as they are stored.
-func (r *pageReader) load(header *format.PageHeader) error {
+// load reads a page's bytes and decompresses them, into room if they fit. A page of
+// version 2 leaves its levels uncompressed, in front.
+func (r *pageReader) load(header *format.PageHeader, room []byte) (levels, body []byte, err error) {
 	r.stored = slices.Grow(r.stored[:0], int(header.CompressedPageSize))[:header.CompressedPageSize]
 	if _, err := io.ReadFull(r.stream, r.stored); err != nil {
-		return asDamage(err)
+		return nil, nil, asDamage(err)
 	}
 	if header.CRC != 0 && crc32.ChecksumIEEE(r.stored) != uint32(header.CRC) {
-		return damaged("a page fails its checksum")
+		return nil, nil, damaged("a page fails its checksum")
 	}
-	return nil
+	v2, codec := &header.DataPageHeaderV2.V, r.chunk.Codec
+	from := int(v2.RepetitionLevelsByteLength)
+	to := from + int(v2.DefinitionLevelsByteLength)
+	if from < 0 || to < from || to > min(len(r.stored), int(header.UncompressedPageSize)) {
+		return nil, nil, errShortPage
+	}
+	if v2.IsCompressed.Valid && !v2.IsCompressed.V {
+		codec = format.Uncompressed
+	}
+	body, err = expand(room, r.stored[to:], codec, int(header.UncompressedPageSize)-to)
+	return r.stored[from:to], body, err
 }
 
 func (r *pageReader) readDictionary(header *format.PageHeader) (err error) {
-	if err = r.load(header); err != nil {
-		return err
-	}
-	if r.dictionaryBody, err = expand(r.dictionaryBody, r.stored, r.chunk.Codec, int(header.UncompressedPageSize)); err != nil {
+	if _, r.dictionaryBody, err = r.load(header, r.dictionaryBody); err != nil {
 		return err
 	}
 	r.dictionary, err = r.ofDictionary.decodeValues(r.field, r.dictionaryBody, format.Plain, max(int(header.DictionaryPageHeader.V.NumValues), 0))
 	return err
 }
 
-func (r *pageReader) readData(header *format.PageHeader, rows int) (_ page, err error) {
-	if err = r.load(header); err != nil {
+func (r *pageReader) readData(header *format.PageHeader, rows int) (page, error) {
+	levels, data, err := r.load(header, r.body)
+	if err != nil {
 		return page{}, err
 	}
-	// A page of version 2 leaves its levels uncompressed, in front.
-	v1, v2, codec := &header.DataPageHeader.V, &header.DataPageHeaderV2.V, r.chunk.Codec
-	from := int(v2.RepetitionLevelsByteLength)
-	to := from + int(v2.DefinitionLevelsByteLength)
-	if from < 0 || to < from || to > min(len(r.stored), int(header.UncompressedPageSize)) {
-		return page{}, errShortPage
-	}
-	if v2.IsCompressed.Valid && !v2.IsCompressed.V {
-		codec = format.Uncompressed
-	}
-	if r.body, err = expand(r.body, r.stored[to:], codec, int(header.UncompressedPageSize)-to); err != nil {
-		return page{}, err
-	}
-	levels, data := r.stored[from:to], r.body
+	r.body = data
+	v1, v2 := &header.DataPageHeader.V, &header.DataPageHeaderV2.V
 	switch {
 	case header.Type == format.DataPageV2:
 		return r.ofPages.decodePage(r.field, rows, levels, data, format.RLE, v2.Encoding)

@@ -18,11 +18,15 @@ import (
 // as structures with parquet-go's tags. A record lasts only for its visit.
 func EachRecord[T any](ctx context.Context, file location.File, visit func(*T)) (err error) {
 	defer blame(file.Path, &err)
-	if _, err := readFooter(ctx, file); err != nil {
+	p, err := readPart(ctx, file)
+	if err != nil {
 		return err
 	}
 	data, err := file.Bytes(ctx, 0, file.Size)
 	if err != nil {
+		return err
+	}
+	if err := checkPages(p, data); err != nil {
 		return err
 	}
 	opened, err := pq.OpenFile(bytes.NewReader(data), file.Size, pq.SkipPageIndex(true), pq.SkipBloomFilters(true))
@@ -43,6 +47,26 @@ func EachRecord[T any](ctx context.Context, file location.File, visit func(*T)) 
 		}
 		for i := range count {
 			visit(&records[i])
+		}
+	}
+	return nil
+}
+
+// checkPages proves each page's sizes, which parquet-go would allocate on trust.
+func checkPages(p *part, data []byte) error {
+	var r pageReader
+	for _, group := range p.groups {
+		for _, column := range group.Columns {
+			r.start(io.NewSectionReader(bytes.NewReader(data), column.Chunk.offset(), column.Chunk.StoredSize), nil, &column.Chunk)
+			for r.row < column.Chunk.Values {
+				header, err := r.readHeader()
+				if err == nil {
+					_, r.body, err = r.load(&header, r.body)
+				}
+				if err != nil {
+					return err
+				}
+			}
 		}
 	}
 	return nil

@@ -37,9 +37,9 @@ type Options struct {
 
 // Job is the runs that one command makes: a set for each date.
 type Job struct {
-	options Options
-	members []member
-	batches []batch
+	options   Options
+	templates []runTemplate
+	batches   []batch
 }
 
 // batch is dates that share their settings, and so one read of the sources.
@@ -69,7 +69,7 @@ func New(options Options) (*Job, error) {
 	if err := cmp.Or(checkSelected(options.Select, job.batches[0].settings), job.checkPublishable()); err != nil {
 		return nil, err
 	}
-	return job, job.listMembers(document)
+	return job, job.listTemplates(document)
 }
 
 func (j *Job) resolve(document *config.Document, dates []date) error {

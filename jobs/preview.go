@@ -45,11 +45,11 @@ func (j *Job) Preview(ctx context.Context) (preview Preview, err error) {
 	}
 
 	canEnd := settings.Edges.Ended != "" || preview.DeclaresEnds
-	for _, member := range j.members {
-		steps := slices.DeleteFunc(member.steps(j.options.Select, settings), func(step step) bool {
+	for _, template := range j.templates {
+		steps := slices.DeleteFunc(template.steps(j.options.Select, settings), func(step step) bool {
 			return step.needsTimes && !preview.HasTimes || step.name == "endings" && !canEnd || !step.runsOn(settings.Engine)
 		})
-		preview.Runs = append(preview.Runs, PlannedRun{member.template.Graph, namesOf(steps)})
+		preview.Runs = append(preview.Runs, PlannedRun{template.run.Graph, namesOf(steps)})
 	}
 	return preview, errors.Join(sourceErr, storeErr, metricsErr, engine.Close())
 }

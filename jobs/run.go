@@ -66,9 +66,9 @@ func (j *Job) runBatch(ctx context.Context, part batch, outcome *metrics.Outcome
 			publish: j.options.Publish && day.name == lastDay.name, earlierIDs: *earlierIDs,
 		}
 		err := runs.run(ctx, func(ctx context.Context, place int) error {
-			member := &j.members[place]
-			a := &analysis{settings: part.settings, input: from, cut: cut, grouping: member.grouping}
-			return a.fill(ctx, outcome.Set[place], member.steps(j.options.Select, part.settings))
+			template := &j.templates[place]
+			a := &analysis{settings: part.settings, input: from, cut: cut, grouping: template.grouping}
+			return a.fill(ctx, outcome.Set[place], template.steps(j.options.Select, part.settings))
 		})
 		if err != nil {
 			return err

@@ -9,11 +9,11 @@ import (
 // estimateCells are the columns of a [kpa.Estimate] in any table.
 type estimateCells struct {
 	Value *float64 `column:"value" doc:"The estimate; NULL if undefined."`
-	doubtCells
+	uncertaintyCells
 }
 
-// doubtCells follow an estimate's value, whatever that column is called.
-type doubtCells struct {
+// uncertaintyCells follow an estimate's value, whatever that column is called.
+type uncertaintyCells struct {
 	Low            *float64   `column:"low" doc:"The lower end of the 95% interval."`
 	High           *float64   `column:"high" doc:"The upper end of the 95% interval."`
 	Status         kpa.Status `column:"status" doc:"ok, at_bound, outside_model or undefined."`
@@ -22,10 +22,10 @@ type doubtCells struct {
 	Reason         optional   `column:"reason" doc:"Why the status is not ok."`
 }
 
-func cellsOf(e kpa.Estimate) estimateCells { return estimateCells{e.Value, doubtsOf(e)} }
+func cellsOf(e kpa.Estimate) estimateCells { return estimateCells{e.Value, uncertaintyOf(e)} }
 
-func doubtsOf(e kpa.Estimate) doubtCells {
-	return doubtCells{e.Low, e.High, e.Status, e.StdError, e.RobustStdError, optional(e.Reason)}
+func uncertaintyOf(e kpa.Estimate) uncertaintyCells {
+	return uncertaintyCells{e.Low, e.High, e.Status, e.StdError, e.RobustStdError, optional(e.Reason)}
 }
 
 // Parameter is one row of the estimates table.

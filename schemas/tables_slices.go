@@ -12,12 +12,12 @@ type sliceRow struct {
 	CrossEdges int64    `column:"cross_edges" doc:"Those that join two groups."`
 	Sources    int64    `column:"sources" doc:"Members who made the edges."`
 	Theta      *float64 `column:"theta" doc:"Theta over the edges; NULL if undefined."`
-	doubtCells
+	uncertaintyCells
 }
 
 func sliceRows(result *Result) (rows []sliceRow) {
 	for _, s := range result.Slices {
-		rows = append(rows, sliceRow{s.Slice, s.Value, s.Edges, s.CrossEdges, s.Sources, s.Theta.Value, doubtsOf(s.Theta)})
+		rows = append(rows, sliceRow{s.Slice, s.Value, s.Edges, s.CrossEdges, s.Sources, s.Theta.Value, uncertaintyOf(s.Theta)})
 	}
 	return rows
 }
@@ -32,13 +32,13 @@ type contrastRow struct {
 	Value      string   `column:"value" doc:"One of its values."`
 	Baseline   string   `column:"baseline" doc:"The value that it is compared with."`
 	Difference *float64 `column:"difference" doc:"Its theta less that of the baseline; below 0 its links stay closer to home."`
-	doubtCells
+	uncertaintyCells
 	PValue *float64 `column:"p_value" doc:"The chance of so large a difference, either way, if there were none."`
 }
 
 func contrastRows(result *Result) (rows []contrastRow) {
 	for _, c := range result.Contrasts {
-		rows = append(rows, contrastRow{c.Slice, c.Value, c.Baseline, c.Difference.Value, doubtsOf(c.Difference), c.PValue})
+		rows = append(rows, contrastRow{c.Slice, c.Value, c.Baseline, c.Difference.Value, uncertaintyOf(c.Difference), c.PValue})
 	}
 	return rows
 }
@@ -56,12 +56,12 @@ type exposureRow struct {
 	Links        int64    `column:"links" doc:"Scored links that it sent; an undirected edge is a link each way."`
 	OutwardLinks int64    `column:"outward_links" doc:"Those that go to other groups."`
 	OutwardTheta *float64 `column:"outward_theta" doc:"Its own theta on those links; the lowest is the most closed."`
-	doubtCells
+	uncertaintyCells
 }
 
 func exposureRows(result *Result) (rows []exposureRow) {
 	for _, e := range result.Exposure {
-		rows = append(rows, exposureRow{e.Name, e.MemberShare, e.LinkShare, e.TopShare, e.Links, e.OutwardLinks, e.OutwardTheta.Value, doubtsOf(e.OutwardTheta)})
+		rows = append(rows, exposureRow{e.Name, e.MemberShare, e.LinkShare, e.TopShare, e.Links, e.OutwardLinks, e.OutwardTheta.Value, uncertaintyOf(e.OutwardTheta)})
 	}
 	return rows
 }

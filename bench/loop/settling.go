@@ -106,11 +106,12 @@ func printSettling(ctx context.Context, w io.Writer, nights int) error {
 			return err
 		}
 		tables := "defaults"
-		if l.organic {
+		switch {
+		case l.organic:
 			tables = "`organic`"
-		} else if l.affinity != "" {
+		case l.affinity != "":
 			tables = "`affinity: " + l.affinity + "`"
-		} else if l.strict {
+		case l.strict:
 			tables += ", no draw"
 		}
 		fmt.Fprintf(w, "| %.0f%% | %s | %s | %.1f%% | %.1f%% | %.1f%% | %.2f | %.2f | %d |\n",

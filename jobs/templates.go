@@ -11,27 +11,27 @@ import (
 	"github.com/kindred/kindred/schemas"
 )
 
-// member is one of the runs that each date gets.
-type member struct {
-	// template holds what it records alike on every date.
-	template schemas.Run
+// runTemplate stands for one of the runs that each date gets.
+type runTemplate struct {
+	// run holds what it records alike on every date.
+	run schemas.Run
 	// grouping is as the engine numbers them.
 	grouping int
 }
 
-// listMembers puts the run on the whole graph first.
-func (j *Job) listMembers(document *config.Document) error {
+// listTemplates puts the run on the whole graph first.
+func (j *Job) listTemplates(document *config.Document) error {
 	settings, _ := j.last()
 	whole := schemas.Run{Graph: j.graphName(settings), Version: j.options.Version, Selected: strings.Join(j.options.Select, ",")}
-	j.members = []member{{template: whole}}
+	j.templates = []runTemplate{{run: whole}}
 	for i, grouping := range settings.Groupings {
 		run := whole
 		run.Graph, run.Grouping = whole.Graph+"_"+grouping.Name, grouping.Name
-		j.members[0].grouping = reduce.WholeGraph
-		j.members = append(j.members, member{run, i})
+		j.templates[0].grouping = reduce.WholeGraph
+		j.templates = append(j.templates, runTemplate{run, i})
 	}
-	for i := range j.members {
-		if err := recordSettings(&j.members[i].template, document); err != nil {
+	for i := range j.templates {
+		if err := recordSettings(&j.templates[i].run, document); err != nil {
 			return err
 		}
 	}
@@ -39,9 +39,9 @@ func (j *Job) listMembers(document *config.Document) error {
 }
 
 // steps leaves out those that belong to the other runs of its set.
-func (m *member) steps(selected []string, settings *config.Config) []step {
+func (t *runTemplate) steps(selected []string, settings *config.Config) []step {
 	return slices.DeleteFunc(stepsFor(selected, settings), func(step step) bool {
-		return step.scope == eachGrouping && m.grouping == reduce.WholeGraph || step.scope == wholeGraphOnly && m.template.Grouping != ""
+		return step.scope == eachGrouping && t.grouping == reduce.WholeGraph || step.scope == wholeGraphOnly && t.run.Grouping != ""
 	})
 }
 
@@ -49,12 +49,12 @@ func (m *member) steps(selected []string, settings *config.Config) []step {
 func (j *Job) newSet(day date) (set schemas.Set) {
 	started := time.Now().UTC()
 	var ids []string
-	for range j.members {
+	for range j.templates {
 		ids = append(ids, started.Format("20060102-150405-")+strings.ToLower(rand.Text()[:6]))
 	}
 	slices.Sort(ids)
-	for i, member := range j.members {
-		run := member.template
+	for i, template := range j.templates {
+		run := template.run
 		run.ID, run.Status, run.StartedAt = ids[i], schemas.Running, started
 		if len(ids) > 1 {
 			run.SetID = ids[0]

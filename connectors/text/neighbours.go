@@ -20,7 +20,7 @@ func listsNeighbours(rows []record, columns int) bool {
 	if columns < 3 || len(rows) < fewestToJudge || len(heads) < len(rows) || slices.ContainsFunc(rows, repeatsAnID) {
 		return false
 	}
-	ids := append(heads, valuesOf(rows, 1)...)
+	ids := slices.Concat(heads, valuesOf(rows, 1))
 	isNamed := func(value string) bool { return !isNumber(value) && slices.Contains(ids, value) }
 	for column := 2; column < min(columns, 4); column++ {
 		numbers := numbersOf(rows, column)

@@ -61,7 +61,7 @@ func Excludes(spelling string) (bool, error) {
 // Weight reads a value of the column edges.weight. True is 1, and false 0.
 func Weight(spelling string) (int64, error) {
 	if truth, ok := parseTruth(spelling); ok {
-		return int64(bulk.OneIf(truth)), nil
+		return bulk.OneIf(truth), nil
 	}
 	if whole, err := strconv.ParseUint(spelling, 10, 64); err == nil && whole <= MaxEvents {
 		return int64(whole), nil

@@ -22,8 +22,6 @@ type dateRuns struct {
 	set      schemas.Set
 	day      date
 	publish  bool
-	// earlierIDs are the complete runs of the days before, which join the history if this set is published.
-	earlierIDs []string
 }
 
 // run calls analyse for each record in turn, with its place in the set.
@@ -70,7 +68,7 @@ func (d *dateRuns) complete(ctx context.Context) error {
 			record.Run.Status = schemas.Rejected
 		}
 		return d.publish
-	}, d.earlierIDs...)
+	})
 }
 
 func logOutcome(ctx context.Context, record *schemas.Record) {

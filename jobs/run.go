@@ -20,9 +20,8 @@ func (j *Job) Run(ctx context.Context, done func(schemas.Set)) (err error) {
 	ctx, stopWatching := memory.LimitOf(settings.MemoryLimit).Watch(ctx)
 	defer stopWatching()
 	outcome := metrics.Outcome{Started: time.Now(), Set: j.newSet(day)}
-	var earlierIDs []string
 	for _, part := range j.batches {
-		if err = j.runBatch(ctx, part, &outcome, &earlierIDs, done); err != nil {
+		if err = j.runBatch(ctx, part, &outcome, done); err != nil {
 			break
 		}
 	}
@@ -38,7 +37,7 @@ func (j *Job) Run(ctx context.Context, done func(schemas.Set)) (err error) {
 	return errors.Join(err, metrics.Write(settings.Metrics, &outcome))
 }
 
-func (j *Job) runBatch(ctx context.Context, part batch, outcome *metrics.Outcome, earlierIDs *[]string, done func(schemas.Set)) (err error) {
+func (j *Job) runBatch(ctx context.Context, part batch, outcome *metrics.Outcome, done func(schemas.Set)) (err error) {
 	access := store.Write
 	if j.options.Publish {
 		access = store.Upgrade
@@ -63,7 +62,7 @@ func (j *Job) runBatch(ctx context.Context, part batch, outcome *metrics.Outcome
 		outcome.Set = j.newSet(day)
 		runs := dateRuns{
 			store: results, settings: part.settings, set: outcome.Set, day: day,
-			publish: j.options.Publish && day.name == lastDay.name, earlierIDs: *earlierIDs,
+			publish: j.options.Publish && day.name == lastDay.name,
 		}
 		err := runs.run(ctx, func(ctx context.Context, place int) error {
 			template := &j.templates[place]
@@ -72,11 +71,6 @@ func (j *Job) runBatch(ctx context.Context, part batch, outcome *metrics.Outcome
 		})
 		if err != nil {
 			return err
-		}
-		for _, record := range outcome.Set {
-			if record.Run.Status == schemas.Complete && record.Result.Input.ScoredEdges > 0 {
-				*earlierIDs = append(*earlierIDs, record.Run.ID)
-			}
 		}
 		done(outcome.Set)
 	}

@@ -10,7 +10,7 @@ var BookkeepingTables = []Table{
 	}, nil),
 	newTable[publicationRow](Table{
 		Name: "publications", Since: 1, Key: "graph, publication",
-		Doc: "Every switch of the published run. Before that of a backfill come its earlier days.",
+		Doc: "Every switch of the published run.",
 	}, nil),
 	newTable[documentRow](Table{
 		Name: "documents", Since: 1, Key: "run_id",

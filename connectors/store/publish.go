@@ -45,7 +45,7 @@ func (s *Store) Publish(ctx context.Context, ref string, accept bool) (change Sw
 		if previous := before.of(named.Run.Graph); previous != nil {
 			change.Previous = &previous.Run
 		}
-		if err := tx.publish(set, before, change.Accepted, nil); err != nil {
+		if err := tx.publish(set, before, change.Accepted); err != nil {
 			return err
 		}
 		for _, run := range set.Runs() {
@@ -91,13 +91,13 @@ func lackOfTables(record *schemas.Record) string {
 
 // publish changes the one row that all the current_ views of a graph join on,
 // for each graph of the set, and removes it for each that the set has lost.
-func (t *transaction) publish(set schemas.Set, before published, accepted bool, earlierIDs []string) error {
+func (t *transaction) publish(set schemas.Set, before published, accepted bool) error {
 	for _, run := range before.withdrawnBy(set) {
 		if err := t.exec(`delete from published where run_id = $1`, run.ID); err != nil {
 			return err
 		}
 	}
-	now, ids := schemas.Timestamp(time.Now()), slices.Clone(earlierIDs)
+	now := schemas.Timestamp(time.Now())
 	for _, run := range set.Runs() {
 		if run.Published {
 			continue
@@ -111,12 +111,9 @@ func (t *transaction) publish(set schemas.Set, before published, accepted bool, 
 		if err := t.exec(upsert("published", "graph", "graph", "as_of", "run_id", "published_at"), run.Graph, run.AsOf, run.ID, now); err != nil {
 			return err
 		}
-		ids = append(ids, run.ID)
-	}
-	for _, id := range ids {
 		err := t.exec(`insert into publications (graph, publication, as_of, run_id, published_at, accepted)
-			select graph, (select coalesce(max(publication), 0) + 1 from publications where graph = r.graph), as_of, run_id, $2, $3
-			from runs r where run_id = $1`, id, now, accepted)
+			select graph, (select coalesce(max(publication), 0) + 1 from publications where graph = $1), as_of, run_id, published_at, $2
+			from published where graph = $1`, run.Graph, accepted)
 		if err != nil {
 			return err
 		}

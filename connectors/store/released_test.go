@@ -9,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kindred/kindred/config"
-	"github.com/kindred/kindred/schemas"
 )
 
 // releasedScripts returns the SQL of the migrations that users have had.
@@ -106,12 +105,4 @@ func testHistoryViews(t *testing.T, results config.Results) {
 	}
 	const order = ` order by method, parameter, group_name`
 	reader.want(`select * from history_estimates where as_of = '2027-01-02'`+order, reader.text(`select * from current_estimates`+order))
-
-	// The earlier days of a backfill come in with its last, or not at all.
-	save(t, s, night("c", 3), nil)
-	must(t, s.Finish(t.Context(), schemas.Set{night("held", 4)}, nil, "c"))
-	reader.want(days, "2027-01-01 a, 2027-01-02 b")
-	must(t, s.Finish(t.Context(), schemas.Set{night("d", 4)}, always, "c", "pruned"))
-	reader.want(days, "2027-01-01 a, 2027-01-02 b, 2027-01-03 c, 2027-01-04 d")
-	reader.want(`select run_id from publications join published using (run_id, published_at) where publication = 6`, "d")
 }

@@ -44,11 +44,8 @@ type Judge func(record, published *schemas.Record) (publish bool)
 // a graph without tables, or break up another set, is rejected instead. One
 // rejected run has the others rejected too.
 //
-// Publishing a set also enters the earlier runs, which are those of a backfill's other
-// days, into the history. The current_ views never show them.
-//
 // Finish sets each Run.Published, and Run.FinishedAt if it is nil.
-func (s *Store) Finish(ctx context.Context, set schemas.Set, judge Judge, earlierIDs ...string) error {
+func (s *Store) Finish(ctx context.Context, set schemas.Set, judge Judge) error {
 	publish, written := false, false
 	err := s.transactPatiently(ctx, func(tx *transaction) error {
 		if err := s.lockGraphs(tx, set.Runs()); err != nil {
@@ -80,7 +77,7 @@ func (s *Store) Finish(ctx context.Context, set schemas.Set, judge Judge, earlie
 		if written = true; !publish {
 			return nil
 		}
-		return tx.publish(set, before, false, earlierIDs)
+		return tx.publish(set, before, false)
 	})
 	for _, run := range set.Runs() {
 		run.Published = publish && err == nil

@@ -11,8 +11,7 @@ const (
 	mostStretches               = 40
 	// leastGrowth is the fewest links in a stretch.
 	leastGrowth = 100
-	// A node's arrival lasts until the graph has grown by a 200th, and by 50 links at
-	// least. Any longer, and its popularity by then would betray its appeal, and raise α.
+	// A node's arrival lasts until the graph has grown by a 200th, and by 50 links at least.
 	arrivalDivisor, leastArrival = 200, 50
 	// Popularities within this factor of each other are pooled, so that a hub costs little.
 	pooledFactor = 1.05
@@ -24,6 +23,9 @@ const (
 type career struct {
 	spells []spell
 	gains  float64
+	// headStart is the log of its popularity when its arrival ended, less the mean of those whose
+	// arrival ended in the same stretch. It betrays appeal, and would raise α if it had no term.
+	headStart float64
 }
 
 // spell is a time in one stretch for which a node's popularity hardly changed.
@@ -80,7 +82,19 @@ func (h *History) careers(stretchEnds []int) (careers []career) {
 			careers = append(careers, records[rank].follow(settled, int(h.startingPopularity()), stretchEnds))
 		}
 	}
+	centreHeadStarts(careers, len(stretchEnds))
 	return careers
+}
+
+func centreHeadStarts(careers []career, stretches int) {
+	sums, counts := make([]float64, stretches), make([]float64, stretches)
+	for _, c := range careers {
+		sums[c.spells[0].stretch] += c.headStart
+		counts[c.spells[0].stretch]++
+	}
+	for i, c := range careers {
+		careers[i].headStart -= sums[c.spells[0].stretch] / counts[c.spells[0].stretch]
+	}
 }
 
 // settled counts the links up to the end of a node's arrival.
@@ -109,7 +123,7 @@ func (h *History) stretchEnds() (ends []int) {
 func (r *record) follow(settled, popularity int, stretchEnds []int) (c career) {
 	early := sort.SearchInts(r.dates, settled+1)
 	dates, popularity := r.dates[early:], popularity+early
-	c.gains = float64(len(dates))
+	c.gains, c.headStart = float64(len(dates)), logOf(int64(popularity))
 	stretch := sort.SearchInts(stretchEnds, settled+1)
 	c.spells = make([]spell, 0, len(stretchEnds)-stretch+min(len(dates), mostStretches))
 	for from, pooledUpTo := settled, 0.0; stretch < len(stretchEnds); {

@@ -17,12 +17,16 @@ const (
 	fewestGainers, fewestGains = 30, 200
 	// leastVariance keeps the gamma's shape, 1/variance, within what lnΓ can resolve.
 	leastVariance = 1e-4
+	// headStartRidge holds γ at 0 where all nodes start alike.
+	headStartRidge = 0.1
 )
 
-// The places of the parameters. The variance of η is exp(x[varianceAt]) + leastVariance, which needs no bound.
+// The places of the parameters. A node's appeal is exp(γ·u)·η, where u is its head start and
+// γ is x[headStartAt]. The variance of η is exp(x[varianceAt]) + leastVariance, which needs no bound.
 const (
 	alphaAt = iota
 	varianceAt
+	headStartAt
 	logRatesAt
 )
 
@@ -48,15 +52,24 @@ func (h *History) FitFitness() kpa.Fitness {
 	covariance := top.covariance()
 	var influences mat.Dense
 	influences.Mul(fit.scores, mat.DenseCopyOf(covariance).Slice(0, len(x), 0, logRatesAt))
-	estimate := func(at int, value, slope float64) kpa.Estimate {
-		robust := slope * floats.Norm(mat.Col(nil, at, &influences), 2)
-		return withInterval(value, slope*slope*covariance.At(at, at), robust*robust, distuv.UnitNormal.Quantile(0.975))
+	// estimate takes a function of the first parameters, by its value and its gradient.
+	estimate := func(value float64, gradient ...float64) kpa.Estimate {
+		slopes := mat.NewVecDense(logRatesAt, gradient)
+		var influence mat.VecDense
+		influence.MulVec(&influences, slopes)
+		return withInterval(value, mat.Inner(slopes, covariance.SliceSym(0, logRatesAt), slopes), mat.Dot(&influence, &influence), distuv.UnitNormal.Quantile(0.975))
 	}
-	excess := math.Exp(x[varianceAt])
-	return kpa.Fitness{Alpha: estimate(alphaAt, x[alphaAt], 1), Spread: spreadOf(estimate(varianceAt, excess+leastVariance, excess))}
+	// The variance of exp(γ·u) is about γ²·mean(u²).
+	var headStarts float64
+	for _, c := range fit.careers {
+		headStarts += c.headStart * c.headStart / float64(len(fit.careers))
+	}
+	excess, gamma := math.Exp(x[varianceAt]), x[headStartAt]
+	shown, hidden := 1+gamma*gamma*headStarts, 1+excess+leastVariance
+	return kpa.Fitness{Alpha: estimate(x[alphaAt], 1, 0, 0), Spread: spreadOf(estimate(shown*hidden-1, 0, shown*excess, 2*gamma*headStarts*hidden))}
 }
 
-// spreadOf takes the root of the estimate of η's variance.
+// spreadOf takes the root of the estimate of appeal's variance.
 func spreadOf(variance kpa.Estimate) kpa.Estimate {
 	if *variance.Value < 2*leastVariance {
 		return kpa.Estimate{Value: new(0.0), Status: kpa.AtBound, Reason: "nodes of equal popularity differ in their gains no more than by chance"}
@@ -87,7 +100,7 @@ func newFitnessFit(h *History) (fit *fitnessFit, x []float64) {
 			chances[s.stretch] += s.length * math.Exp(startingAlpha*s.logPopularity)
 		}
 	}
-	x = []float64{startingAlpha, startingLogVariance}
+	x = []float64{startingAlpha, startingLogVariance, 0}
 	for stretch := range ends {
 		if gains[stretch] > 0 {
 			places[stretch], x = len(x)-logRatesAt, append(x, math.Log(gains[stretch]/chances[stretch]))
@@ -105,7 +118,7 @@ func newFitnessFit(h *History) (fit *fitnessFit, x []float64) {
 	return fit, x
 }
 
-// at integrates η out. With c each stretch's rate, s the gamma's shape, z a node's
+// at integrates η out. With c each stretch's rate times exp(γ·u), s the gamma's shape, z a node's
 // gains and A = ∫c·k^α over its career,
 //
 //	ℓ = Σ_gains log(c·k^α) + Σ_nodes [lnΓ(s + z) − lnΓ(s) − z·log s − (s + z)·log(1 + A/s)]
@@ -122,7 +135,7 @@ func (f *fitnessFit) at(x []float64) *slopes {
 		var total float64
 		chances = chances[:0]
 		for _, s := range c.spells {
-			logRate := x[logRatesAt+s.stretch]
+			logRate := x[logRatesAt+s.stretch] + x[headStartAt]*c.headStart
 			chance := s.length * math.Exp(logRate+alpha*s.logPopularity)
 			chances, total, sum.value = append(chances, chance), total+chance, sum.value+s.gains*logRate+alpha*s.gainedLog
 		}
@@ -156,12 +169,22 @@ func (f *fitnessFit) at(x []float64) *slopes {
 		crossed := shapeSlope * (1 - appeal) / (shape + total)
 		row(alphaAt)[varianceAt] += crossed * chanceSlopes[alphaAt]
 		floats.AddScaled(row(varianceAt)[first:], crossed, chanceSlopes[first:])
+		// A head start acts as a change of all the node's rates would.
+		kept := c.headStart * appeal * shape / (shape + total)
+		score[headStartAt] = c.headStart * (c.gains - appeal*total)
+		row(alphaAt)[headStartAt] += kept * chanceSlopes[alphaAt]
+		row(varianceAt)[headStartAt] += crossed * c.headStart * total
+		row(headStartAt)[headStartAt] += kept * c.headStart * total
+		floats.AddScaled(row(headStartAt)[first:], kept, chanceSlopes[first:])
 		inShape := gamma[1] - logExcess + 1 - appeal
 		curveInShape := gamma[2] + 1/shape - (2-appeal)/(shape+total)
 		score[varianceAt] = inShape * shapeSlope
 		row(varianceAt)[varianceAt] -= (curveInShape + 2*inShape/shape) * shapeSlope * shapeSlope
 		floats.Add(sum.gradient, score)
 	}
+	sum.value -= headStartRidge * x[headStartAt] * x[headStartAt] / 2
+	sum.gradient[headStartAt] -= headStartRidge * x[headStartAt]
+	row(headStartAt)[headStartAt] += headStartRidge
 	// The logarithm adds a term that is 0 at the maximum. Taken as positive, it keeps
 	// the steps short; halved, it lets a variance that falls to its floor get there sooner.
 	slope := &sum.gradient[varianceAt]
@@ -169,7 +192,7 @@ func (f *fitnessFit) at(x []float64) *slopes {
 	if excess < leastVariance/10 && *slope < 0 {
 		// The variance is held at its floor. Were it still tied to the others, a step might not climb.
 		*slope, row(alphaAt)[varianceAt] = 0, 0
-		clear(row(varianceAt)[logRatesAt:])
+		clear(row(varianceAt)[varianceAt+1:])
 	}
 	return sum
 }

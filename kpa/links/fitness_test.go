@@ -49,3 +49,16 @@ func TestFitnessSettlesWithTheSpreadAtItsFloor(t *testing.T) {
 		t.Errorf("the spread is %+v, want it at its bound", fit.Spread)
 	}
 }
+
+// The nodes of an import start with the popularity that their appeal has won them.
+// Taking that for luck gives an α of 0.2.
+func TestFitnessAllowsForAHeadStart(t *testing.T) {
+	rows, err := links.FitnessProcess{Edges: 30_000, LinksPerNode: 10, Alpha: 0, Spread: 0.7}.Simulate(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	clear(rows.Times[:10_000])
+	fit := history(t, rows).FitFitness()
+	wantNear(t, "α", fit.Alpha, 0, 0.06)
+	wantNear(t, "the spread", fit.Spread, 0.7, 0.05)
+}

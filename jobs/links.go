@@ -75,21 +75,21 @@ func (a *analysis) tablesBefore(ctx context.Context, mark kpa.Tick) (links.Score
 	}
 	earlier := &analysis{settings: a.settings, reduction: reduction}
 	earlier.result.Attachment = new(kpa.FitAttachment(reduction.Summary))
-	tuning, err := earlier.fitTables(ctx, false)
+	tuning, err := earlier.fitTables(ctx, true)
 	if err != nil {
 		return nil, err
 	}
 	groups := len(reduction.Grouping.Names)
 	multiplier := func(source, candidate uint32) float64 {
 		k, l := groupOf[source], groupOf[candidate]
-		if len(tuning.Pairs) == 0 || k == network.NoGroup || l == network.NoGroup {
+		if tuning.Multipliers == nil || k == network.NoGroup || l == network.NoGroup {
 			return 1
 		}
 		labels := a.links.rows.Groupings[0].Labels
 		if pooled := int(labels[source]) - 1 - groups; pooled >= 0 && labels[source] == labels[candidate] {
 			return tuning.PooledOwn[pooled]
 		}
-		return tuning.Pairs[int(k)*groups+int(l)].Multiplier
+		return tuning.Multipliers[int(k)*groups+int(l)]
 	}
 	var shift int64
 	if reduction.Summary.Directed {

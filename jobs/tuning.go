@@ -20,12 +20,12 @@ const settlingAffinity = 0.5
 
 func askForFirstLinks(plan *reduce.Plan) { plan.FirstLinks = true }
 
-func (a *analysis) fitTables(ctx context.Context, backtest bool) (kpa.Tuning, error) {
+func (a *analysis) fitTables(ctx context.Context, onlyFactors bool) (kpa.Tuning, error) {
 	settings, first := &a.settings.Tuning, a.reduction.First
 	options := kpa.TuningOptions{
 		Low: settings.Bounds[0], High: settings.Bounds[1], Strength: settings.Strength, Affinity: &settings.Affinity,
 		HalfLife: cmp.Or(float64(settings.HalfLife.Duration), settings.HalfLife.Number),
-		History:  a.history, Changes: a.result.ChangePoint, Attachment: a.result.Attachment, NoBacktest: !backtest,
+		History:  a.history, Changes: a.result.ChangePoint, Attachment: a.result.Attachment, OnlyFactors: onlyFactors,
 	}
 	if first != a.reduction.Summary {
 		options.Attachment = new(kpa.FitAttachment(first))
@@ -38,7 +38,7 @@ func (a *analysis) fitTables(ctx context.Context, backtest bool) (kpa.Tuning, er
 
 func (a *analysis) tune(ctx context.Context) error {
 	settings := &a.settings.Tuning
-	tuning, err := a.fitTables(ctx, true)
+	tuning, err := a.fitTables(ctx, false)
 	if err != nil {
 		return err
 	}

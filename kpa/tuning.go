@@ -27,6 +27,8 @@ type Tuning struct {
 	OwnConcentration *float64 `json:"own_concentration"`
 	// Pairs has every ordered pair of groups, or none if θ is undefined.
 	Pairs []TuningPair `json:"pairs"`
+	// Multipliers has those of the pairs alone, under [TuningOptions.OnlyFactors].
+	Multipliers []float64 `json:"-"`
 	// PooledOwn holds the multiplier of each pooled label towards itself.
 	PooledOwn []float64 `json:"-"`
 	// Clipped counts the multipliers and weights that were held to their bounds.
@@ -71,8 +73,8 @@ type TuningOptions struct {
 	// neither which are organic nor the labels within the group Pool.
 	Weigh func(context.Context, []network.WeightStep) (*network.WeighedLinks, error)
 	Pool  int
-	// NoBacktest spares the second fit, and leaves Backtest undefined.
-	NoBacktest bool
+	// OnlyFactors gives Multipliers in place of Pairs, in a sixth of the memory, and leaves Backtest undefined.
+	OnlyFactors bool
 }
 
 // Tune builds the tables from a graph's scored edges, which should hold only the
@@ -112,7 +114,11 @@ func TuneContext(ctx context.Context, s *Summary, options TuningOptions) (Tuning
 	}
 	if table.theta.Value != nil {
 		tuning.Concentration, tuning.OwnConcentration = &table.concentration, &table.ownConcentration
-		tuning.Pairs, tuning.PooledOwn = table.pairs(s.Groups, &t.bounds), table.pooledOwn(&t.bounds)
+		if tuning.PooledOwn = table.pooledOwn(&t.bounds); options.OnlyFactors {
+			tuning.Multipliers = table.multipliers(&t.bounds)
+		} else {
+			tuning.Pairs = table.pairs(s.Groups, &t.bounds)
+		}
 		if tuning.Basis = t.forecastBasis(table); tuning.Basis != nil {
 			if tuning.Basis.CrossShare, err = t.crossShareSinceChange(ctx); err != nil {
 				return Tuning{}, err
@@ -124,7 +130,7 @@ func TuneContext(ctx context.Context, s *Summary, options TuningOptions) (Tuning
 	tuning.Clipped = t.bounds.clipped
 	if table.theta.Value == nil {
 		tuning.Backtest.Reason = table.theta.Reason
-	} else if t.ages != nil && !options.NoBacktest {
+	} else if t.ages != nil && !options.OnlyFactors {
 		tuning.Backtest, err = t.backtest(ctx)
 	}
 	return tuning, err

@@ -203,6 +203,16 @@ func (t *pairTable) pairs(groups []network.Group, limits *bounds) []TuningPair {
 	return pairs
 }
 
+func (t *pairTable) multipliers(limits *bounds) []float64 {
+	multipliers := make([]float64, 0, len(t.links)*len(t.links))
+	for k := range t.links {
+		for l := range t.links {
+			multipliers = append(multipliers, t.multiplier(t.cell(k, l), limits))
+		}
+	}
+	return multipliers
+}
+
 func (t *pairTable) pooledOwn(limits *bounds) (multipliers []float64) {
 	for _, label := range t.labels {
 		multipliers = append(multipliers, t.multiplier(t.inward(label), limits))

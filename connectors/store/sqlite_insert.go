@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindred/kindred/internal/bulk"
 	"github.com/kindred/kindred/migrations"
 	"github.com/kindred/kindred/schemas"
 )
@@ -58,6 +59,8 @@ func insertPacked(tx *transaction, table schemas.Table, record *schemas.Record) 
 	for _, group := range record.Result.Groups {
 		position(group.Name, 0)
 	}
+	// The driver leaves garbage for each cell, which would pile up on that of the run's steps.
+	bulk.Reclaim(2 * len(groups) * len(groups))
 	columns := append([]string{"block"}, schemas.Table{Fields: packed.Fields()}.FieldNames()...)
 	err := insertRows(tx, packed.Blocks, columns, func(yield func(schemas.Row) bool) {
 		var source, target, filling int64

@@ -154,4 +154,3 @@ func fillPlaces(c *choice, scores []float64, top []bool) (places, toTop float64)
 	}
 	return places, toTop
 }
-

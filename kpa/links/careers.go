@@ -22,7 +22,8 @@ const (
 // career is what a node gained after its arrival, and the chances that it had to.
 type career struct {
 	spells []spell
-	gains  float64
+	// gainedLog sums the exact log of the popularity before each gain; a spell's mean would raise α.
+	gains, gainedLog float64
 	// headStart is the log of its popularity when its arrival ended, less the mean of those whose
 	// arrival ended in the same stretch. It betrays appeal, and would raise α if it had no term.
 	headStart float64
@@ -30,12 +31,10 @@ type career struct {
 
 // spell is a time in one stretch for which a node's popularity hardly changed.
 type spell struct {
-	stretch int
+	stretch, gains int32
 	// length is in log links, against which the rate c hardly changes in a stretch,
 	// times the share of them that were open to the node.
 	length, logPopularity float64
-	// gainedLog sums the exact log of the popularity before each gain; the mean would raise α.
-	gains, gainedLog float64
 }
 
 // record is what befell a node. A gain is dated by the count of links up to its time,
@@ -136,12 +135,12 @@ func (r *record) follow(settled, popularity int, stretchEnds []int) (c career) {
 			gains++
 		}
 		if float64(popularity) > pooledUpTo {
-			c.spells, pooledUpTo = append(c.spells, spell{stretch: stretch}), float64(popularity)*pooledFactor
+			c.spells, pooledUpTo = append(c.spells, spell{stretch: int32(stretch)}), float64(popularity)*pooledFactor
 		}
 		s, length, logPopularity := &c.spells[len(c.spells)-1], math.Log1p(float64(to-from)/float64(from)), logOf(int64(popularity))
 		s.length += length
 		s.logPopularity += (logPopularity - s.logPopularity) * (length / s.length)
-		s.gains, s.gainedLog = s.gains+float64(gains), s.gainedLog+float64(gains)*logPopularity
+		s.gains, c.gainedLog = s.gains+int32(gains), c.gainedLog+float64(gains)*logPopularity
 		if from, dates, popularity = to, dates[gains:], popularity+gains; to == stretchEnds[stretch] {
 			stretch, pooledUpTo = stretch+1, 0
 		}

@@ -31,7 +31,9 @@ func TestAThinSampleDoesNotFlatterTheModel(t *testing.T) {
 	for node := range uint32(randomNodes) {
 		towns.Groupings[0].Labels = append(towns.Groupings[0].Labels, 1+node/20)
 	}
-	bursts := randomGraph(10, func(earlier []kpa.Edge, _, random uint32) uint32 { return earlier[len(earlier)-1-int(random%40)].Source })
+	bursts := randomGraph(10, func(earlier []kpa.Edge, _, random uint32) uint32 {
+		return earlier[len(earlier)-1-int(random%40)].Source
+	})
 	for name, rows := range map[string]links.Rows{"links stay in small towns": towns, "links go to the lately active": bursts} {
 		h := history(t, rows)
 		mrr := func(draws int) float64 { return h.FitModel(links.Options{Choices: 600, Draws: draws}).Backtest[2].MRR }

@@ -93,17 +93,17 @@ func newFitnessFit(h *History) (fit *fitnessFit, x []float64) {
 	const startingAlpha, startingLogVariance = 0.7, -1.5
 	ends := h.stretchEnds()
 	fit = &fitnessFit{careers: h.careers(ends)}
-	gains, chances, places := make([]float64, len(ends)), make([]float64, len(ends)), make([]int, len(ends))
+	gains, chances, places := make([]float64, len(ends)), make([]float64, len(ends)), make([]int32, len(ends))
 	for _, c := range fit.careers {
 		for _, s := range c.spells {
-			gains[s.stretch] += s.gains
+			gains[s.stretch] += float64(s.gains)
 			chances[s.stretch] += s.length * math.Exp(startingAlpha*s.logPopularity)
 		}
 	}
 	x = []float64{startingAlpha, startingLogVariance, 0}
 	for stretch := range ends {
 		if gains[stretch] > 0 {
-			places[stretch], x = len(x)-logRatesAt, append(x, math.Log(gains[stretch]/chances[stretch]))
+			places[stretch], x = int32(len(x)-logRatesAt), append(x, math.Log(gains[stretch]/chances[stretch]))
 		}
 	}
 	for i := range fit.careers {
@@ -137,7 +137,7 @@ func (f *fitnessFit) at(x []float64) *slopes {
 		for _, s := range c.spells {
 			logRate := x[logRatesAt+s.stretch] + x[headStartAt]*c.headStart
 			chance := s.length * math.Exp(logRate+alpha*s.logPopularity)
-			chances, total, sum.value = append(chances, chance), total+chance, sum.value+s.gains*logRate+alpha*s.gainedLog
+			chances, total, sum.value = append(chances, chance), total+chance, sum.value+float64(s.gains)*logRate
 		}
 		gamma, ok := gammas[c.gains]
 		if !ok {
@@ -146,14 +146,15 @@ func (f *fitnessFit) at(x []float64) *slopes {
 		}
 		// appeal is the mean of η, given the node's career.
 		appeal, logExcess := (shape+c.gains)/(shape+total), math.Log1p(total/shape)
-		sum.value += gamma[0] - (shape+c.gains)*logExcess
+		sum.value += alpha*c.gainedLog + gamma[0] - (shape+c.gains)*logExcess
 		score := f.scores.RawRowView(i)
 		clear(score)
 		clear(chanceSlopes)
+		score[alphaAt] = c.gainedLog
 		for j, s := range c.spells {
-			at, expected := logRatesAt+s.stretch, appeal*chances[j]
-			score[at] += s.gains - expected
-			score[alphaAt] += s.gainedLog - expected*s.logPopularity
+			at, expected := logRatesAt+int(s.stretch), appeal*chances[j]
+			score[at] += float64(s.gains) - expected
+			score[alphaAt] -= expected * s.logPopularity
 			chanceSlopes[at] += chances[j]
 			chanceSlopes[alphaAt] += chances[j] * s.logPopularity
 			row(at)[at] += expected
@@ -161,7 +162,7 @@ func (f *fitnessFit) at(x []float64) *slopes {
 			row(alphaAt)[alphaAt] += expected * s.logPopularity * s.logPopularity
 		}
 		// The parts of the information that come from the node's appeal being unknown.
-		first, shared := logRatesAt+c.spells[0].stretch, -appeal/(shape+total)
+		first, shared := logRatesAt+int(c.spells[0].stretch), -appeal/(shape+total)
 		for at := first; at < len(x); at++ {
 			floats.AddScaled(row(at)[at:], shared*chanceSlopes[at], chanceSlopes[at:])
 		}

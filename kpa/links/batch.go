@@ -31,6 +31,7 @@ func newBatch(h *History) *batch {
 	size := min(max(len(h.links), 1<<14), 1<<20)
 	return &batch{
 		replay: newReplay(h), size: size, candidates: bulk.Make[candidate](size + size/16)[:0],
+		members: bulk.Make[uint32](size)[:0], memberLinks: bulk.Make[uint32](size)[:0],
 		ends: bulk.Make[uint32](len(h.numbers) + 1), finders: make([]*nearnessFinder, min(runtime.GOMAXPROCS(0), mostFinders)),
 	}
 }

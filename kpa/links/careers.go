@@ -2,6 +2,7 @@ package links
 
 import (
 	"math"
+	"slices"
 	"sort"
 )
 
@@ -24,9 +25,9 @@ type career struct {
 	spells []spell
 	// gainedLog sums the exact log of the popularity before each gain; a spell's mean would raise α.
 	gains, gainedLog float64
-	// headStart is the log of its popularity when its arrival ended, less the mean of those whose
-	// arrival ended in the same stretch. It betrays appeal, and would raise α if it had no term.
-	headStart float64
+	// start is its popularity when its arrival ended, and headStart compares that with its
+	// peers'. It betrays appeal, and would raise α if it had no term.
+	start, headStart float64
 }
 
 // spell is a time in one stretch for which a node's popularity hardly changed.
@@ -46,8 +47,9 @@ type record struct {
 
 // careers follows a sample of nodes through the history.
 func (h *History) careers(stretchEnds []int) (careers []career) {
-	limit := hashLimit(max(fewestWatched, len(h.numbers)*watchedLinks/max(1, len(h.links))), len(h.numbers))
-	isWatched := func(rank uint32) bool { return mix(uint64(rank)) <= limit }
+	imported := h.imported()
+	limit := hashLimit(max(fewestWatched, len(h.numbers)*watchedLinks/max(1, len(h.links))), len(h.numbers)-imported)
+	isWatched := func(rank uint32) bool { return mix(uint64(rank)) <= limit && int(rank) >= imported }
 	records, probes := map[uint32]*record{}, h.probe(stretchEnds)
 	var watched []uint32
 	for rank := range uint32(len(h.numbers)) {
@@ -81,18 +83,31 @@ func (h *History) careers(stretchEnds []int) (careers []career) {
 			careers = append(careers, records[rank].follow(settled, int(h.startingPopularity()), stretchEnds))
 		}
 	}
-	centreHeadStarts(careers, len(stretchEnds))
+	compareStarts(careers, len(stretchEnds))
 	return careers
 }
 
-func centreHeadStarts(careers []career, stretches int) {
-	sums, counts := make([]float64, stretches), make([]float64, stretches)
+// imported counts the nodes of the first time, if that holds more links than a stretch needs, as
+// undated rows do. Nothing says how they came by their popularity, so they are not followed.
+func (h *History) imported() int {
+	if len(h.links) <= leastGrowth || h.links[leastGrowth].clock != h.links[0].clock {
+		return 0
+	}
+	return sort.Search(len(h.arrivals), func(rank int) bool { return h.arrivals[rank] > h.links[0].clock })
+}
+
+// compareStarts sets the head starts. In a stretch whose starting popularities k have the least
+// value k₀, u = log((k − k₀ + 2)/mean(k − k₀ + 2)). With Poisson gains and a spread of 0.7, e^u is
+// the expected appeal; γ bends that to fit.
+func compareStarts(careers []career, stretches int) {
+	sums, counts, least := make([]float64, stretches), make([]float64, stretches), slices.Repeat([]float64{math.Inf(1)}, stretches)
 	for _, c := range careers {
-		sums[c.spells[0].stretch] += c.headStart
-		counts[c.spells[0].stretch]++
+		s := c.spells[0].stretch
+		sums[s], counts[s], least[s] = sums[s]+c.start, counts[s]+1, min(least[s], c.start)
 	}
 	for i, c := range careers {
-		careers[i].headStart -= sums[c.spells[0].stretch] / counts[c.spells[0].stretch]
+		s := c.spells[0].stretch
+		careers[i].headStart = math.Log((c.start - least[s] + 2) / (sums[s]/counts[s] - least[s] + 2))
 	}
 }
 
@@ -122,7 +137,7 @@ func (h *History) stretchEnds() (ends []int) {
 func (r *record) follow(settled, popularity int, stretchEnds []int) (c career) {
 	early := sort.SearchInts(r.dates, settled+1)
 	dates, popularity := r.dates[early:], popularity+early
-	c.gains, c.headStart = float64(len(dates)), logOf(int64(popularity))
+	c.gains, c.start = float64(len(dates)), float64(popularity)
 	stretch := sort.SearchInts(stretchEnds, settled+1)
 	c.spells = make([]spell, 0, len(stretchEnds)-stretch+min(len(dates), mostStretches))
 	for from, pooledUpTo := settled, 0.0; stretch < len(stretchEnds); {

@@ -42,7 +42,7 @@ func (h *History) FitFitness() kpa.Fitness {
 		gainers, gains = gainers+min(1, int(c.gains)), gains+int(c.gains)
 	}
 	if gainers < fewestGainers || gains < fewestGains {
-		return fail(fmt.Sprintf("too little history: %d nodes gained %d links after their arrival, and fitness needs %d and %d",
+		return fail(fmt.Sprintf("too little history: %d nodes were seen to arrive and then gained %d links, and fitness needs %d and %d",
 			gainers, gains, fewestGainers, fewestGains))
 	}
 	top := maximise(fit.at, x, 0)

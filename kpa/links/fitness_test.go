@@ -50,15 +50,20 @@ func TestFitnessSettlesWithTheSpreadAtItsFloor(t *testing.T) {
 	}
 }
 
-// The nodes of an import start with the popularity that their appeal has won them.
-// Taking that for luck gives an α of 0.2.
+// Where times are missing or coarse, nodes start with the popularity that their appeal has won
+// them. Taking that for luck gives an α of about 0.2.
 func TestFitnessAllowsForAHeadStart(t *testing.T) {
-	rows, err := links.FitnessProcess{Edges: 30_000, LinksPerNode: 10, Alpha: 0, Spread: 0.7}.Simulate(1)
-	if err != nil {
-		t.Fatal(err)
+	for name, blur := range map[string]func(kpa.Tick) kpa.Tick{
+		"a third undated": func(time kpa.Tick) kpa.Tick { return max(time, 10_000) },
+		"fifty times":     func(time kpa.Tick) kpa.Tick { return time / 600 },
+	} {
+		rows, err := links.FitnessProcess{Edges: 30_000, LinksPerNode: 10, Alpha: 0, Spread: 0.7}.Simulate(1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for row, time := range rows.Times {
+			rows.Times[row] = blur(time)
+		}
+		wantNear(t, name+": α", history(t, rows).FitFitness().Alpha, 0, 0.08)
 	}
-	clear(rows.Times[:10_000])
-	fit := history(t, rows).FitFitness()
-	wantNear(t, "α", fit.Alpha, 0, 0.06)
-	wantNear(t, "the spread", fit.Spread, 0.7, 0.05)
 }

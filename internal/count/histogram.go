@@ -11,7 +11,7 @@ import (
 // degreeHistogram sums up the nodes of each degree: in place for the common low
 // degrees, and in a map for the rest.
 type degreeHistogram struct {
-	low  [64]degreeSums
+	low  []degreeSums
 	high map[uint64]*degreeSums
 }
 
@@ -46,11 +46,11 @@ func (s *degreeSums) add(more degreeSums) {
 }
 
 func (h *degreeHistogram) at(degree uint64) *degreeSums {
+	if h.low == nil {
+		h.low, h.high = make([]degreeSums, 64), map[uint64]*degreeSums{}
+	}
 	if degree < uint64(len(h.low)) {
 		return &h.low[degree]
-	}
-	if h.high == nil {
-		h.high = map[uint64]*degreeSums{}
 	}
 	if h.high[degree] == nil {
 		h.high[degree] = &degreeSums{}

@@ -125,7 +125,13 @@ type MixingCell struct {
 
 // MixingCells lists the cells of Mixing that hold an edge.
 func (s *Summary) MixingCells() []MixingCell {
-	cells := []MixingCell{}
+	var count int64
+	for _, row := range s.Mixing {
+		for _, edges := range row {
+			count += min(edges, 1)
+		}
+	}
+	cells := make([]MixingCell, 0, count)
 	for k, row := range s.Mixing {
 		for l, edges := range row {
 			if edges > 0 {

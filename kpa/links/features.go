@@ -73,9 +73,9 @@ func (b *batch) tabulate(d *draw, terms int) {
 // onlyEligible moves those candidates to the front, without a branch that would often be mispredicted.
 func onlyEligible(candidates []candidate) []candidate {
 	var kept int64
-	for _, node := range candidates {
-		candidates[kept] = node
-		kept += bulk.OneIf(node.eligible)
+	for i := range candidates {
+		candidates[kept] = candidates[i]
+		kept += bulk.OneIf(candidates[i].eligible)
 	}
 	return candidates[:kept]
 }

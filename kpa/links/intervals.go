@@ -1,9 +1,6 @@
 package links
 
 import (
-	"maps"
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -23,7 +20,7 @@ func (l *logit) estimates(directed bool) []kpa.Estimate {
 	covariance := l.top.covariance()
 	var influences mat.Dense
 	influences.Mul(l.scores, covariance)
-	byLink, byNode, chosen := clusters{}, clusters{}, clusters{}
+	byLink, byNode, chosen := newClusters(len(l.choices), len(l.beta)), newClusters(0, 0), newClusters(0, 0)
 	for i, c := range l.choices {
 		influence, link := influences.RawRowView(i), c.event
 		byNode.add(uint64(c.source), influence)
@@ -47,23 +44,28 @@ func (l *logit) estimates(directed bool) []kpa.Estimate {
 	return estimates
 }
 
-// clusters sums vectors by key.
-type clusters map[uint64][]float64
+// clusters sums vectors by key. The sums lie end to end, in the order in which their keys first came.
+type clusters struct {
+	starts map[uint64]int
+	sums   []float64
+}
 
-func (c clusters) add(key uint64, values []float64) {
-	if sum, ok := c[key]; ok {
-		floats.Add(sum, values)
+func newClusters(most, size int) *clusters {
+	return &clusters{make(map[uint64]int, most), make([]float64, 0, most*size)}
+}
+
+func (c *clusters) add(key uint64, values []float64) {
+	if start, ok := c.starts[key]; ok {
+		floats.Add(c.sums[start:][:len(values)], values)
 	} else {
-		c[key] = slices.Clone(values)
+		c.starts[key], c.sums = len(c.sums), append(c.sums, values...)
 	}
 }
 
-func (c clusters) squares(size int) []float64 {
+func (c *clusters) squares(size int) []float64 {
 	squares := make([]float64, size)
-	for _, key := range slices.Sorted(maps.Keys(c)) {
-		for j, sum := range c[key] {
-			squares[j] += sum * sum
-		}
+	for i, sum := range c.sums {
+		squares[i%size] += sum * sum
 	}
 	return squares
 }

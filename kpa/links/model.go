@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kindred/kindred/kpa"
 )
@@ -91,12 +92,15 @@ func (h *History) FitModel(options Options) Model {
 		// Just enough to keep the equations solvable.
 		ridge = 1e-7
 	}
-	model := Model{Status: kpa.OK, Choices: int64(len(fitChoices)), Terms: h.fitTerms(fitChoices, ridge, &options)}
-	if !slices.ContainsFunc(model.Terms, func(t Term) bool { return t.Coefficient.Value != nil }) {
-		model.Status, model.Reason = kpa.Undefined, "the links fix none of the terms"
-	}
+	model := Model{Status: kpa.OK, Choices: int64(len(fitChoices))}
+	var fitting sync.WaitGroup
+	fitting.Go(func() { model.Terms = h.fitTerms(fitChoices, ridge, &options) })
 	if model.Backtest, model.BacktestReason = h.backtest(trainChoices, heldOut, top, ridge, options.Tables); model.BacktestReason == "" {
 		model.BacktestChoices = int64(len(heldOut))
+	}
+	fitting.Wait()
+	if !slices.ContainsFunc(model.Terms, func(t Term) bool { return t.Coefficient.Value != nil }) {
+		model.Status, model.Reason = kpa.Undefined, "the links fix none of the terms"
 	}
 	return model
 }

@@ -34,7 +34,7 @@ func main() {
 	flag.IntVar(&o.bigTreeTrials, "big-tree-trials", 100, "trees of 1,000,000 nodes, for each function")
 	flag.IntVar(&o.dropTrials, "drop-trials", 100, "three-year histories that end in a drop of theta")
 	flag.IntVar(&o.hubTrials, "hub-trials", 500, "trials a row with hubs and direction")
-	flag.IntVar(&o.linkTrials, "link-trials", 50, "trials a row of the link model and of fitness")
+	flag.IntVar(&o.linkTrials, "link-trials", 50, "trials a row of fitness; the link model's one graph gets four times as many")
 	flag.IntVar(&o.rowTrials, "row-trials", 100, "trials a row with repeats, with endings, and of the graphs that are no trees")
 	flag.Parse()
 	slog.SetLogLoggerLevel(slog.LevelError)
@@ -63,7 +63,7 @@ func run(o options, out, progress io.Writer) error {
 	hubs, hubTargets := studyHubs(lab, o.hubTrials)
 	repeats, repeatTarget := studyRepeats(lab, o.rowTrials)
 	endings, endingTargets := studyEndings(lab, o.rowTrials)
-	linkModel, linkModelTargets := studyLinkModel(lab, o.linkTrials)
+	linkModel, linkModelTargets := studyLinkModel(lab, 4*o.linkTrials)
 	fitness, fitnessTargets := studyFitness(lab, o.linkTrials)
 	weightTarget := studyWeights(lab, max(1, o.rowTrials/10))
 	if lab.err != nil {

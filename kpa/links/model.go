@@ -119,7 +119,7 @@ func (h *History) fitTerms(choices []*choice, ridge float64, options *Options) [
 		for j, coefficient := range fit.coefficients(h.directed) {
 			terms[fit.terms[j]].Coefficient = coefficient
 		}
-		fit.weigh(terms, options)
+		fit.setWeights(terms, options)
 	}
 	return terms
 }

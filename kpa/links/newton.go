@@ -23,8 +23,8 @@ func newSlopes(size int) *slopes {
 
 const (
 	newtonSteps = 100
-	// settled is the squared length, in standard errors, of a step that is the last.
-	settled = 1e-4
+	// negligibleStep is the squared length, in standard errors, of a step that is the last.
+	negligibleStep = 1e-4
 )
 
 // maximise climbs from x by Newton's method, and returns the slopes that it took
@@ -38,7 +38,7 @@ func maximise(at func(x []float64) *slopes, x []float64, lastStep float64) *slop
 			return nil
 		}
 		longest := floats.Norm(step, math.Inf(1))
-		if concave && (longest < lastStep || floats.Dot(step, here.gradient) < settled) {
+		if concave && (longest < lastStep || floats.Dot(step, here.gradient) < negligibleStep) {
 			floats.Add(x, step)
 			return here
 		}

@@ -2,7 +2,7 @@ package links
 
 import "strings"
 
-// weigh sets the weights of the terms that a fit has. Links that a ranker made
+// setWeights sets the weights of the terms that a fit has. Links that a ranker made
 // show its weights on top of the members' tastes, so only half of a coefficient
 // settles at the taste itself; all of it does if the fit saw organic links alone.
 //
@@ -10,7 +10,7 @@ import "strings"
 // have the most mutual neighbours too, so any net push towards them compounds.
 // With I the information, weights w move the mean log popularity of the chosen by
 // about Σ_j I_0j·w_j. Popularity's weight is lowered until that is at most 0.
-func (l *logit) weigh(terms []Term, options *Options) {
+func (l *logit) setWeights(terms []Term, options *Options) {
 	var push float64
 	for j, term := range l.terms {
 		share := 0.5

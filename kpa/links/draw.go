@@ -42,7 +42,8 @@ const drawsPerShortlisted = 16
 func (b *batch) drawFor(c *choice, draws int, popular []uint32) {
 	near := circle(b.list(c.source, b.nodes[c.source].links))
 	d := draw{choice: c, circle: b.addCircle(near), ticketRates: make([]float32, len(b.groupings))}
-	ranks, shortlisted := append(b.ranks[:0], c.target), 0
+	ranks, shortlisted := b.ranks[:0], 0
+	ranks = append(ranks, c.target)
 	if b.nodesSeen <= draws {
 		for rank := range uint32(b.nodesSeen) {
 			ranks = append(ranks, rank)

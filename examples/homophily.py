@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints θ for each grouping, then the most closed groups of each.
+"""Prints θ for each grouping, then the groups with the lowest own θ in each.
 
 Takes the flags of kindred run, which must be on the PATH:
 

@@ -100,26 +100,3 @@ func (g Grouping) Segments() Table {
 	}
 	return t
 }
-
-// endings says how much faster cross-group links ended than same-group ones.
-func (g Grouping) endings() string {
-	if g.Result.Endings == nil {
-		return ""
-	}
-	ratio := g.Result.Endings.Ratio
-	if ratio.Value == nil {
-		return g.sentence("whether links between groups end sooner cannot be told: %s.", ratio.Reason)
-	}
-	verdict := "were not clearly more or less lasting"
-	switch {
-	case *ratio.Low > 1:
-		verdict = "ended sooner"
-	case *ratio.High < 1:
-		verdict = "lasted longer"
-	}
-	var ended string
-	if input := g.Result.Input; input.LiveEdges != nil {
-		ended = fmt.Sprintf(" (%s of %s have ended)", Count(input.Edges-*input.LiveEdges), Counted(input.Edges, "link"))
-	}
-	return g.sentence("links between groups %s: they ended %s times as fast as links of like age inside a group%s.", verdict, factor(*ratio.Value), ended)
-}

@@ -33,7 +33,7 @@ func (g Grouping) strength() string {
 		return unknown
 	case g.distinctPairs() < fewestLinks:
 		return tooFew
-	case *theta.Value == 1:
+	case *theta.Value == 1 && theta.Low != nil && *theta.Low >= 0.9:
 		return notAtAll
 	case theta.High == nil || *theta.High >= 1:
 		return notClearly

@@ -3,7 +3,6 @@ package findings
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/kindred/kindred/kpa"
@@ -60,45 +59,6 @@ func (g Grouping) byClosedness() (groups []kpa.Exposure, judged int) {
 	return append(groups, thin...), len(groups)
 }
 
-// mostClosed takes up to three that are clearly more closed than some other group.
-func (g Grouping) mostClosed() []kpa.Exposure {
-	groups, judged := g.byClosedness()
-	var mostOpen float64
-	for _, group := range groups[:judged] {
-		mostOpen = max(mostOpen, *group.OutwardTheta.Low)
-	}
-	groups = slices.DeleteFunc(groups[:judged], func(group kpa.Exposure) bool { return *group.OutwardTheta.High >= min(1, mostOpen) })
-	return groups[:min(3, len(groups))]
-}
-
-// leastExposed is the group that gets the fewest links for its size, if that is under
-// four fifths of its share and, among all the groups, no accident.
-func (g Grouping) leastExposed() (least *kpa.Exposure) {
-	groups, members, links := g.exposure(), float64(g.members()), float64(g.linksReceived())/g.rowsPerLink()
-	z := standsOutAmong(len(groups))
-	for k, group := range groups {
-		ratio, size, due := group.LinkShare/group.MemberShare, group.MemberShare*members, group.MemberShare*links
-		if min(size, due) < fewestLinks || ratio >= 0.8 || least != nil && ratio >= least.LinkShare/least.MemberShare {
-			continue
-		}
-		// Its links vary as a count does, or as its members' degrees do if that is more.
-		if variance := max(1/due, ratio*ratio*degreeSpread(&g.Result.Groups[k])/size); ratio+z*math.Sqrt(variance) < 1 {
-			least = &groups[k]
-		}
-	}
-	return least
-}
-
-// degreeSpread is the variance of the members' degrees, over the square of their mean.
-func degreeSpread(group *kpa.GroupTotals) float64 {
-	var squares float64
-	for _, entry := range group.Degrees {
-		squares += float64(entry.Nodes) * float64(entry.Degree) * float64(entry.Degree)
-	}
-	degree := float64(max(group.Degree, 1))
-	return squares*float64(group.Nodes+group.IsolatedNodes)/(degree*degree) - 1
-}
-
 func (g Grouping) linksReceived() (links int64) {
 	for _, group := range g.exposure() {
 		links += group.Links
@@ -110,8 +70,8 @@ func (g Grouping) linksReceived() (links int64) {
 func (g Grouping) Groups() Table {
 	t := Table{
 		Head: []string{"Group", "Links that lead out", "Own θ", "Members", "Links received"},
-		Note: "Own θ allows for size, since a small group has more others to link to: the lowest is the most closed, and above 1 members prefer other groups. " +
-			"Where intervals overlap, the order is unsure." + g.countingNote(),
+		Note: "Own θ is how often a group's links lead out, as a part of how often they would if groups did not matter; above 1 its members prefer other groups. " +
+			"Where intervals overlap, the order is unsure, and a large group can come first by its size alone." + g.countingNote(),
 	}
 	groups, judged := g.byClosedness()
 	members := float64(g.members())

@@ -15,6 +15,9 @@ import (
 // fewestLinks is the evidence that a claim needs, in distinct pairs of members.
 const fewestLinks = 30
 
+// notablyLess is how far a group must fall short of the others to be named.
+const notablyLess = 0.8
+
 // normal975 is the normal quantile behind a 95% interval.
 const normal975 = 1.96
 
@@ -41,6 +44,8 @@ type Grouping struct {
 	Name string
 	// isUnderstood leaves the name out of sentences.
 	isUnderstood bool
+	// groupings counts those of its set, itself too.
+	groupings int
 }
 
 // Understood is the grouping for a place that already names it.
@@ -60,7 +65,7 @@ func About(set schemas.Set, named *schemas.Record) *Subject {
 		if record.Result == nil || record.LacksLabels() {
 			continue
 		}
-		g := Grouping{Record: record, Name: cmp.Or(record.Run.Grouping, "group")}
+		g := Grouping{Record: record, Name: cmp.Or(record.Run.Grouping, "group"), groupings: max(1, len(set)-1)}
 		if s.ranked = cmp.Or(s.ranked, g.Name); named == set[0] || named == record {
 			s.Groupings = append(s.Groupings, g)
 		}

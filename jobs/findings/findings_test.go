@@ -45,6 +45,7 @@ func TestDivision(t *testing.T) {
 	for want, blocks := range map[string][]block{
 		"Moderately. 25.0% of the 400 links cross groups, against about 50% if":                                {{0, 0, 150, 1}, {1, 1, 150, 1}, {0, 1, 100, 1}},
 		"Not clearly. 47.5% of the 400 links":                                                                  {{0, 0, 105, 1}, {1, 1, 105, 1}, {0, 1, 190, 1}},
+		"Not clearly. 50.0% of the 40 links":                                                                   {{0, 0, 10, 1}, {1, 1, 10, 1}, {0, 1, 20, 1}},
 		"Not at all. 100.0% of the 99 links cross groups, more than if":                                        {{0, 1, 99, 1}},
 		"Strongly. 0.0% of the 80 links cross groups.":                                                         {{0, 0, 40, 1}, {1, 1, 40, 1}},
 		"Unknown. It cannot be measured: only one group":                                                       {{0, 0, 40, 1}},
@@ -64,6 +65,30 @@ func TestEndedLinksAreNotNow(t *testing.T) {
 	} {
 		result.Endings = &kpa.Endings{Ratio: ratio}
 		expect(t, about(result).division().text(), "6.2% of the 320 links", want)
+	}
+}
+
+func TestEndingsAllowForAccountsThatClose(t *testing.T) {
+	// A fifth of the variance in crossing is due to the group, so members of degree 100 raise that of the ratio 21-fold.
+	ratio := withinATenth(1.2)
+	ratio.StdError = new(0.05)
+	for degree, want := range map[int64]string{2: "ended sooner", 100: "were not clearly"} {
+		degrees := []kpa.DegreeCount{{Degree: degree, Nodes: 1000 / degree}}
+		groups := []kpa.GroupTotals{{Degree: 1000, SameEdges: 362, Degrees: degrees}, {Degree: 1000, SameEdges: 138, Degrees: degrees}}
+		expect(t, about(&schemas.Result{Groups: groups, Endings: &kpa.Endings{Ratio: ratio}}).Groupings[0].endings(), want)
+	}
+}
+
+func TestAContrastShowsInAnyGrouping(t *testing.T) {
+	for p, want := range map[float64]string{0.01: `Yes: arm "b" mixes less, by language.`, 0.03: "Not clearly."} {
+		set := schemas.Set{{Run: schemas.Run{SetID: "s"}, Result: &schemas.Result{}}}
+		for i, name := range []string{"country", "language"} {
+			set = append(set, &schemas.Record{Run: schemas.Run{SetID: "s", Grouping: name}, Result: &schemas.Result{
+				Slices:    []kpa.SliceValue{{Slice: "arm", Value: "a", Sources: 99}, {Slice: "arm", Value: "b", Sources: 99}},
+				Contrasts: []kpa.Contrast{{Slice: "arm", Value: "b", Baseline: "a", Difference: withinATenth(-0.2), PValue: &[]float64{0.9, p}[i]}},
+			}})
+		}
+		expect(t, About(set, set[0]).contrasts().text(), want)
 	}
 }
 

@@ -18,6 +18,9 @@ const mostForecastGroups = 200
 
 // Project forecasts a grouping as far as usual, under the usual affinities if none is given.
 func (g Grouping) Project(recommenderShare float64, affinities ...float64) (*forecast.Forecast, error) {
+	if g.isTuned() && g.Result.Tuning.Edges < fewestLinks {
+		return nil, fmt.Errorf("it would rest on only %s", Counted(g.Result.Tuning.Edges, "link"))
+	}
 	if groups := len(g.Result.Groups); groups > mostForecastGroups && g.isTuned() && g.Result.Tuning.Basis != nil {
 		return nil, fmt.Errorf("with %s it takes too long to make here; use kindred forecast", Counted(groups, "group"))
 	}
@@ -28,7 +31,7 @@ func (g Grouping) Project(recommenderShare float64, affinities ...float64) (*for
 func (s *Subject) outlook() (Answer, error) {
 	const negligible = 0.02
 	a := Answer{Topic: OfForecast, Question: "Where does it lead?"}
-	if len(s.Groupings) == 0 || !s.Groupings[0].isTuned() || s.Groupings[0].Result.Tuning.Edges < fewestLinks {
+	if len(s.Groupings) == 0 || !s.Groupings[0].isTuned() {
 		return a, nil
 	}
 	g := s.Groupings[0]

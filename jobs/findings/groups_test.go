@@ -12,7 +12,7 @@ func TestGroupsAndPairsAreJudgedByDistinctPairs(t *testing.T) {
 	// By rows, d is the most closed, and c and d are the closest. Four pairs make all that.
 	result := counted(t, false, block{0, 0, 200, 1}, block{1, 1, 50, 1}, block{2, 2, 20, 1}, block{0, 1, 10, 1}, block{1, 2, 90, 1}, block{3, 3, 2, 5000}, block{2, 3, 2, 100})
 	g := about(result).Groupings[0]
-	expect(t, about(result).closedOff().text(), `"a" is the most closed. Most closed for their size: "a" (2.4% of its 410 links lead out)`, `!"d"`)
+	expect(t, about(result).closedOff().text(), `"a" is unusually closed. More closed than the rest, with size allowed for: "a" (2.4% of its 410 links lead out)`, `!"d"`)
 	expect(t, g.Groups().text(), "\nd|33.3% 2 of 6|- too few links|")
 
 	// Of 748 link ends b has 200 and c 132, so chance gives them 35.3 links.
@@ -41,6 +41,35 @@ func TestUnderExposureMustBeNoAccident(t *testing.T) {
 	// b has half the members, and receives a quarter of the links.
 	for pairs, want := range map[int]string{100: `"b" has 50.0% of the 800 members, but gets 25.0% of the 400 links`, 5: "!exposed"} {
 		expect(t, about(counted(t, true, block{1, 0, 3 * pairs, 1}, block{0, 1, pairs, 1})).closedOff().text(), want)
+	}
+}
+
+func TestAGroupIsNotClosedByItsSizeAlone(t *testing.T) {
+	// The groups' sizes are as 5:2:2:1. Each has 5 times the odds for its own, but for b.
+	for odds, want := range map[int]string{5: "No group stands out.", 40: `"b" is unusually closed`} {
+		var blocks []block
+		for k, from := range []int{5, 2, 2, 1} {
+			weights := []int{5, 2, 2, 1}
+			weights[k] *= []int{5, odds, 5, 5}[k]
+			for l, weight := range weights {
+				blocks = append(blocks, block{k, l, 1000 * from * weight / (10 - from + weights[k]), 1})
+			}
+		}
+		expect(t, about(counted(t, true, blocks...)).closedOff().text(), want, `!"a"`)
+	}
+}
+
+func TestAGroupIsNotUnderExposedByMissingAHub(t *testing.T) {
+	// b has 1,000 members with 10 links each. a has a hub, and 1,000 others.
+	for others, want := range map[int64]string{9: "!exposed", 40: `"b" is under-exposed`} {
+		degree := 1000*others + 10_000
+		expect(t, about(&schemas.Result{Input: schemas.Input{Nodes: 2001, Edges: (degree + 10_000) / 2}, Groups: []kpa.GroupTotals{
+			{Name: "a", Nodes: 1001, Degree: degree, Degrees: []kpa.DegreeCount{{Degree: others, Nodes: 1000}, {Degree: 10_000, Nodes: 1}}},
+			{Name: "b", Nodes: 1000, Degree: 10_000, Degrees: []kpa.DegreeCount{{Degree: 10, Nodes: 1000}}},
+		}, Exposure: []kpa.Exposure{
+			{Name: "a", MemberShare: 0.5, LinkShare: Share(degree, degree+10_000), Links: degree},
+			{Name: "b", MemberShare: 0.5, LinkShare: Share(10_000, degree+10_000), Links: 10_000},
+		}}).closedOff().text(), want)
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 func (s *Subject) reasons() Answer {
 	a := Answer{Topic: OfReasons, Question: "Why do links form?"}
 	terms := slices.DeleteFunc(slices.Clone(s.terms()), func(term links.Term) bool {
-		return sign(term.Coefficient) <= 0 || term.Coefficient.Status != kpa.OK || meaningOf(term.Name).reason == ""
+		return s.signOf(term) <= 0 || term.Coefficient.Status != kpa.OK || meaningOf(term.Name).reason == ""
 	})
 	effect := func(term links.Term) float64 { return math.Exp(*term.Coefficient.Value * meaningOf(term.Name).step) }
 	slices.SortStableFunc(terms, func(a, b links.Term) int { return cmp.Compare(effect(b), effect(a)) })
@@ -64,7 +64,7 @@ func (s *Subject) termOf(g Grouping) links.Term {
 
 func (s *Subject) onlyLooksDivided(g Grouping) bool {
 	term := s.termOf(g)
-	return term.Apparent != nil && term.Coefficient.Status == kpa.OK && sign(*term.Apparent) > 0 && sign(term.Coefficient) <= 0
+	return term.Apparent != nil && term.Coefficient.Status == kpa.OK && sign(widened(*term.Apparent, len(s.terms()))) > 0 && s.signOf(term) <= 0
 }
 
 // Pull sets a grouping's apparent pull beside its direct one.
@@ -80,21 +80,21 @@ func (s *Subject) Pull(g Grouping) string {
 	verdict := "has no clear effect of its own"
 	switch {
 	case s.onlyLooksDivided(g):
-		verdict = fmt.Sprintf("seems to draw links, but not clearly once %s allowed for", explanations(term.Name, s.terms()))
-	case sign(direct) > 0:
+		verdict = fmt.Sprintf("seems to draw links, but not clearly once %s allowed for", s.explanations(term.Name))
+	case s.signOf(term) > 0:
 		verdict = "matters directly"
-	case sign(direct) < 0:
+	case s.signOf(term) < 0:
 		verdict = "draws unlike members together"
 	}
 	return fmt.Sprintf("%s %s: ×%s apparent, ×%s direct.", capitalized(g.Name), verdict, factor(math.Exp(*term.Apparent.Value)), factor(math.Exp(*direct.Value)))
 }
 
 // explanations names what else draws like to like, with its verb.
-func explanations(except string, terms []links.Term) string {
+func (s *Subject) explanations(except string) string {
 	var names []string
 	var mutuals bool
-	for _, term := range terms {
-		if name, isGrouping := strings.CutPrefix(term.Name, links.SamePrefix); term.Name != except && sign(term.Coefficient) > 0 {
+	for _, term := range s.terms() {
+		if name, isGrouping := strings.CutPrefix(term.Name, links.SamePrefix); term.Name != except && s.signOf(term) > 0 {
 			if mutuals = mutuals || term.Name == links.Mutuals; isGrouping {
 				names = append(names, name)
 			}
@@ -109,6 +109,17 @@ func explanations(except string, terms []links.Term) string {
 		return names[0] + " is"
 	}
 	return english.WordSeries(names, "and") + " are"
+}
+
+// signOf is that of a term's direct effect, if it stands out among all the terms.
+func (s *Subject) signOf(term links.Term) int { return sign(widened(term.Coefficient, len(s.terms()))) }
+
+// widened stretches a 95% interval to allow for so many tries.
+func widened(estimate kpa.Estimate, tries int) kpa.Estimate {
+	if value, by := estimate.Value, max(1, standsOutAmong(tries)/normal975); estimate.Low != nil && estimate.High != nil {
+		estimate.Low, estimate.High = new(*value-by*(*value-*estimate.Low)), new(*value+by*(*estimate.High-*value))
+	}
+	return estimate
 }
 
 // sign is 0 unless an estimate is clearly on one side of 0.

@@ -35,6 +35,7 @@ func TestPull(t *testing.T) {
 		"once the other terms are allowed for":                {term("mutuals", 0, 0), term("same_group", 1, -1)},
 		"draws unlike members together":                       {term("same_group", -1, -1)},
 		"has no clear effect of its own":                      {term("same_group", 0, 0.05)},
+		"no clear effect of its own: ×1.1":                    {term("same_group", 0.11, 0.11), term("a", 0, 0), term("b", 0, 0), term("c", 0, 0), term("d", 0, 0)},
 		"cannot be told: it is a copy.":                       {{Name: "same_group", Apparent: new(withinATenth(1)), Coefficient: undefined("it is a copy")}},
 	} {
 		s := about(&schemas.Result{Links: &links.Model{Terms: terms}})
@@ -54,7 +55,7 @@ func TestAttachment(t *testing.T) {
 		"The popular did not clearly gain faster": {HistoricalAlpha: withinATenth(0.05), Alpha: biased},
 		"New links went more to the less popular": {HistoricalAlpha: withinATenth(-1), Alpha: biased},
 		"reliably: too little history.":           {HistoricalAlpha: short, Alpha: biased},
-		"50% of that is left (α = 0.400).":        fitness(0.4),
+		"50% of that is left (α = 0.400), unless": fitness(0.4),
 		"none of that is clearly left":            fitness(0.05),
 		"about all of that is left":               fitness(0.81),
 	} {
@@ -86,6 +87,12 @@ func TestTheTablesAreDescribedAndTested(t *testing.T) {
 	result.Tuning = &schemas.Tuning{Tuning: tuning}
 	expect(t, about(result).recommendation().text(), "To favour the viewer's own group.", "by 4.0 inside a group and by 0.50 across (affinity 0.5, fitted to 400 links)")
 	expect(t, about(result).backtest().text(), better, "500 later links", "a chance of 50.0%; popularity alone gave 25.0%")
+
+	result.Tuning.Edges = 4
+	if _, err := about(result).Groupings[0].Project(AssumedShare); err == nil || err.Error() != "it would rest on only 4 links" {
+		t.Errorf("a forecast from 4 links gave %v", err)
+	}
+	result.Tuning.Edges = 400
 
 	// Under schema 2 both counted rows.
 	result.Tuning.Groups = []schemas.LabelGroup{{Label: "a", Group: "a"}}

@@ -8,15 +8,28 @@ import (
 	"github.com/kindred/kindred/kpa"
 )
 
-// contrasts gives for each slice the three clearest differences from its baseline.
+// contrasts speaks of the leading grouping, and of another only where it shows a clear difference.
 func (s *Subject) contrasts() Answer {
-	const most = 3
 	a := Answer{Topic: OfSlices, Question: "Do experiment arms or other slices differ?"}
-	if len(s.Groupings) == 0 || len(s.Groupings[0].Result.Contrasts) == 0 {
-		return a
+	for i, g := range s.leading() {
+		switch finding, evidence := g.clearestContrasts(); {
+		case finding != "":
+			if a.Evidence = append(a.Evidence, evidence...); a.Verdict == "" || a.Verdict == notClearly {
+				if a.Verdict = "Yes: " + finding; i > 0 {
+					a.Verdict += ", by " + g.Name
+				}
+			}
+		case i == 0 && evidence != nil:
+			a.Verdict, a.Evidence = notClearly, evidence
+		}
 	}
-	g := s.Groupings[0]
-	a.Verdict = notClearly
+	return a
+}
+
+// clearestContrasts gives for each slice the three clearest differences from its
+// baseline. The finding is empty if none is clear.
+func (g Grouping) clearestContrasts() (finding string, evidence []string) {
+	const most = 3
 	named := map[string]int{}
 	for _, contrast := range slices.SortedStableFunc(slices.Values(g.Result.Contrasts), func(a, b kpa.Contrast) int {
 		return cmp.Compare(*cmp.Or(a.PValue, new(1.0)), *cmp.Or(b.PValue, new(1.0)))
@@ -25,19 +38,19 @@ func (s *Subject) contrasts() Answer {
 			continue
 		}
 		verdict, isClear := g.contrastVerdict(contrast)
-		if isClear && a.Verdict == notClearly {
-			a.Verdict = fmt.Sprintf("Yes: %s %s %s", contrast.Slice, quoted(contrast.Value), verdict)
+		if isClear && finding == "" {
+			finding = fmt.Sprintf("%s %s %s", contrast.Slice, quoted(contrast.Value), verdict)
 		}
 		value, baseline := g.sliceValue(contrast.Slice, contrast.Value), g.sliceValue(contrast.Slice, contrast.Baseline)
-		evidence := g.sentence("%s of %s cross groups in %s %s, against %s of %s in %s",
+		sentence := g.sentence("%s of %s cross groups in %s %s, against %s of %s in %s",
 			Percent(Share(value.CrossEdges, value.Edges)), Counted(value.Edges, g.edgeNoun()), contrast.Slice, quoted(value.Value),
 			Percent(Share(baseline.CrossEdges, baseline.Edges)), Count(baseline.Edges), quoted(baseline.Value))
 		if !isClear {
-			evidence += ": " + verdict
+			sentence += ": " + verdict
 		}
-		a.Evidence = append(a.Evidence, evidence+".")
+		evidence = append(evidence, sentence+".")
 	}
-	return a
+	return finding, evidence
 }
 
 func (g Grouping) sliceValue(slice, value string) kpa.SliceValue {
@@ -45,7 +58,7 @@ func (g Grouping) sliceValue(slice, value string) kpa.SliceValue {
 	return fits[slices.IndexFunc(fits, func(fit kpa.SliceValue) bool { return fit.Slice == slice && fit.Value == value })]
 }
 
-// contrastVerdict calls a difference clear only if it stands out among all of its slice's.
+// contrastVerdict calls a difference clear only if it stands out among all of its slice's, in every grouping.
 func (g Grouping) contrastVerdict(contrast kpa.Contrast) (verdict string, isClear bool) {
 	var among float64
 	for _, other := range g.Result.Contrasts {
@@ -58,7 +71,7 @@ func (g Grouping) contrastVerdict(contrast kpa.Contrast) (verdict string, isClea
 		return "too few members to compare", false
 	case contrast.PValue == nil:
 		return contrast.Difference.Reason, false
-	case *contrast.PValue*among >= 0.05:
+	case *contrast.PValue*among*float64(g.groupings) >= 0.05:
 		return "no clear difference", false
 	case *contrast.Difference.Value > 0:
 		return "mixes more", true
@@ -71,7 +84,7 @@ func (g Grouping) Contrasts() Table {
 	t := Table{
 		Head: []string{"Slice", "Links that cross", "θ less the baseline's", "Verdict"},
 		Note: "A higher θ means more mixing. Intervals are 95%, and allow for members who make many links; a verdict also allows for the number " +
-			"of values compared. A difference shows a cause only if members were assigned at random.",
+			"of values and groupings compared. A difference shows a cause only if members were assigned at random.",
 	}
 	for _, value := range g.Result.Slices {
 		difference, verdict := Cell{Text: Blank}, "baseline"

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kindred/kindred/kpa"
@@ -14,25 +15,25 @@ func (s *Subject) closedOff() Answer {
 	a := Answer{Topic: OfGroups, Question: "Who is closed off or under-exposed?"}
 	lead := s.Groupings[0]
 	var closed, exposed []string
-	if groups := lead.mostClosed(); len(groups) > 0 {
-		closed, a.Evidence = []string{quoted(groups[0].Name) + " is the most closed"}, []string{lead.closedSentence(groups)}
-	}
-	for _, g := range s.leading() {
+	for i, g := range s.leading() {
+		if groups := g.unusuallyClosed(); len(groups) > 0 && (i == 0 || !s.onlyLooksDivided(g)) {
+			closed, a.Evidence = append(closed, quoted(groups[0].Name)+" is unusually closed"), append(a.Evidence, g.closedSentence(groups))
+		}
 		if least := g.leastExposed(); least != nil {
 			exposed, a.Evidence = append(exposed, quoted(least.Name)+" is under-exposed"), append(a.Evidence, g.exposedSentence(least))
 		}
 	}
-	a.Verdict = strings.Join(append(closed, exposed[:min(1, len(exposed))]...), "; ")
+	a.Verdict = strings.Join(slices.Concat(closed[:min(1, len(closed))], exposed[:min(1, len(exposed))]), "; ")
 	if _, judged := lead.byClosedness(); a.Verdict == "" && judged > 1 {
 		a.Verdict = "No group stands out"
-		a.Evidence = []string{lead.sentence("the differences among the %s with enough links could be chance.", Counted(judged, "group"))}
+		a.Evidence = []string{lead.sentence("none of the %s with enough links is clearly more closed than the rest, with size allowed for.", Counted(judged, "group"))}
 	}
 	return a
 }
 
-// Standouts names the most closed groups and the least exposed one.
+// Standouts names the unusually closed groups and the least exposed one.
 func (g Grouping) Standouts() []string {
-	return sentences(g.closedSentence(g.mostClosed()), g.exposedSentence(g.leastExposed()))
+	return sentences(g.closedSentence(g.unusuallyClosed()), g.exposedSentence(g.leastExposed()))
 }
 
 func (g Grouping) closedSentence(groups []kpa.Exposure) string {
@@ -47,7 +48,7 @@ func (g Grouping) closedSentence(groups []kpa.Exposure) string {
 	if len(named) == 0 {
 		return ""
 	}
-	return g.sentence("most closed for their size: %s.", strings.Join(named, ", "))
+	return g.sentence("more closed than the rest, with size allowed for: %s.", strings.Join(named, ", "))
 }
 
 func (g Grouping) exposedSentence(group *kpa.Exposure) string {
@@ -58,8 +59,12 @@ func (g Grouping) exposedSentence(group *kpa.Exposure) string {
 	if unlinked := g.members() - g.Result.Input.Nodes; 10*unlinked > g.members() {
 		members += fmt.Sprintf(" (%s of whom have no link yet)", Count(unlinked))
 	}
-	return g.sentence("%s has %s of the %s, but gets %s of the %s.", quoted(group.Name),
+	sentence := g.sentence("%s has %s of the %s, but gets %s of the %s.", quoted(group.Name),
 		Percent(group.MemberShare), members, Percent(group.LinkShare), Counted(g.linksReceived(), g.endNoun()))
+	if high := Theta(g.Result).High; high != nil && *high < 1 && group.MemberShare*float64(len(g.Result.Groups)) < 1 {
+		sentence += " Where members favour their own group, being small can be a cause."
+	}
+	return sentence
 }
 
 // endNoun names what a group sends or receives.

@@ -26,3 +26,8 @@ func leftAfterFitness(alpha float64, fitness *kpa.Fitness) string {
 	}
 	return fmt.Sprintf(" With differing appeal allowed for, %s left (α = %s)%s", left, Decimal(fitness.Alpha.Value), unless)
 }
+
+// isOnlyAppeal is true if members differ in appeal, and no clear pull of popularity is left beside that.
+func isOnlyAppeal(fit *kpa.Attachment) bool {
+	return fit != nil && fit.Fitness != nil && sign(fit.Fitness.Spread) > 0 && sign(fit.Fitness.Alpha) <= 0
+}

@@ -24,6 +24,9 @@ func (s *Subject) reasons() Answer {
 	var reasons, effects []string
 	for _, term := range terms[:min(4, len(terms))] {
 		meaning, format := meaningOf(term.Name), "%s with %s"
+		if term.Name == links.Popularity && isOnlyAppeal(s.Whole.Result.Attachment) {
+			meaning.reason = "differing appeal"
+		}
 		if effects == nil {
 			format = "%s times as likely with %s"
 		}
@@ -31,6 +34,9 @@ func (s *Subject) reasons() Answer {
 	}
 	verdict, attachment := Attachment(s.Whole.Result)
 	if len(reasons) == 0 {
+		if verdict != "" && isOnlyAppeal(s.Whole.Result.Attachment) {
+			verdict = "Differing appeal"
+		}
 		a.Verdict, a.Evidence = verdict, []string{attachment}
 	} else {
 		a.Verdict = capitalized(english.WordSeries(reasons, "and"))

@@ -56,10 +56,18 @@ func TestAttachment(t *testing.T) {
 		"New links went more to the less popular": {HistoricalAlpha: withinATenth(-1), Alpha: biased},
 		"reliably: too little history.":           {HistoricalAlpha: short, Alpha: biased},
 		"50% of that is left (α = 0.400), unless": fitness(0.4),
+		"Differing appeal. Taking popularity":     fitness(0),
 		"none of that is clearly left":            fitness(0.05),
 		"about all of that is left":               fitness(0.81),
 	} {
 		expect(t, about(&schemas.Result{Input: schemas.Input{ScoredEdges: 9, NewestEdge: "9"}, Attachment: &fit}).reasons().text(), want)
+	}
+}
+
+func TestPopularityIsNoReasonIfAppealExplainsIt(t *testing.T) {
+	for alpha, want := range map[float64]string{0: "Differing appeal.", 0.5: "Popularity."} {
+		fit := &kpa.Attachment{Fitness: &kpa.Fitness{Alpha: withinATenth(alpha), Spread: withinATenth(0.7)}}
+		expect(t, about(&schemas.Result{Attachment: fit, Links: &links.Model{Terms: []links.Term{term("popularity", 1, 1)}}}).reasons().text(), want)
 	}
 }
 

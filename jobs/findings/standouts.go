@@ -62,7 +62,7 @@ func (g Grouping) exposedSentence(group *kpa.Exposure) string {
 	sentence := g.sentence("%s has %s of the %s, but gets %s of the %s.", quoted(group.Name),
 		Percent(group.MemberShare), members, Percent(group.LinkShare), Counted(g.linksReceived(), g.endNoun()))
 	if high := Theta(g.Result).High; high != nil && *high < 1 && group.MemberShare*float64(len(g.Result.Groups)) < 1 {
-		sentence += " Where members favour their own group, being small can be a cause."
+		sentence += " In a divided graph, being small can be a cause."
 	}
 	return sentence
 }

@@ -26,6 +26,8 @@ func (s *Subject) reasons() Answer {
 		meaning, format := meaningOf(term.Name), "%s with %s"
 		if term.Name == links.Popularity && isOnlyAppeal(s.Whole.Result.Attachment) {
 			meaning.reason = "differing appeal"
+		} else if term.Name == links.Popularity && mayBeAppeal(s.Whole.Result.Attachment) {
+			meaning.reason = "popularity or appeal"
 		}
 		if effects == nil {
 			format = "%s times as likely with %s"

@@ -55,7 +55,7 @@ func TestAttachment(t *testing.T) {
 		"The popular did not clearly gain faster": {HistoricalAlpha: withinATenth(0.05), Alpha: biased},
 		"New links went more to the less popular": {HistoricalAlpha: withinATenth(-1), Alpha: biased},
 		"reliably: too little history.":           {HistoricalAlpha: short, Alpha: biased},
-		"50% of that is left (α = 0.400), unless": fitness(0.4),
+		"50% of that is left (α = 0.400).":        fitness(0.4),
 		"Differing appeal. Taking popularity":     fitness(0),
 		"none of that is clearly left":            fitness(0.05),
 		"about all of that is left":               fitness(0.81),
@@ -69,6 +69,10 @@ func TestPopularityIsNoReasonIfAppealExplainsIt(t *testing.T) {
 		fit := &kpa.Attachment{Fitness: &kpa.Fitness{Alpha: withinATenth(alpha), Spread: withinATenth(0.7)}}
 		expect(t, about(&schemas.Result{Attachment: fit, Links: &links.Model{Terms: []links.Term{term("popularity", 1, 1)}}}).reasons().text(), want)
 	}
+	fixed := &kpa.Attachment{HistoricalAlpha: withinATenth(0.8), Fitness: &kpa.Fitness{Alpha: kpa.Estimate{Value: new(0.7), Status: kpa.OutsideModel}}}
+	answer := about(&schemas.Result{Attachment: fixed, Links: &links.Model{Terms: []links.Term{term("popularity", 1, 1)}}}).reasons().text()
+	expect(t, answer, "Popularity or appeal.")
+	expect(t, answer, "Too few members joined late")
 }
 
 func TestARankingIsEndorsedOnlyOnEvidence(t *testing.T) {

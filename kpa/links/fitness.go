@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -66,7 +67,22 @@ func (h *History) FitFitness() kpa.Fitness {
 	}
 	excess, gamma := math.Exp(x[varianceAt]), x[headStartAt]
 	shown, hidden := 1+gamma*gamma*headStarts, 1+excess+leastVariance
-	return kpa.Fitness{Alpha: estimate(x[alphaAt], 1, 0, 0), Spread: spreadOf(estimate(shown*hidden-1, 0, shown*excess, 2*gamma*headStarts*hidden))}
+	fitness := kpa.Fitness{Alpha: estimate(x[alphaAt], 1, 0, 0), Spread: spreadOf(estimate(shown*hidden-1, 0, shown*excess, 2*gamma*headStarts*hidden))}
+	if !h.keepsGrowing() {
+		const reason = "few nodes first link late, so all may have been there from the start, and then appeal reads as popularity"
+		fitness.Alpha = kpa.Estimate{Value: fitness.Alpha.Value, Status: kpa.OutsideModel, Reason: reason}
+		fitness.Spread = kpa.Estimate{Value: fitness.Spread.Value, Status: kpa.OutsideModel, Reason: reason}
+	}
+	return fitness
+}
+
+// keepsGrowing reports whether the first half of the links leaves as many nodes to come as
+// growth would, in which links rise at most as the square of the nodes. Only newcomers tell
+// appeal from popularity: among nodes of one age, the two give the same histories.
+func (h *History) keepsGrowing() bool {
+	early := h.endOfTime(len(h.links) / 2)
+	arrived := sort.Search(len(h.arrivals), func(rank int) bool { return h.arrivals[rank] > h.links[early-1].clock })
+	return float64(arrived) <= float64(len(h.arrivals))*math.Sqrt(float64(early)/float64(len(h.links)))
 }
 
 // spreadOf takes the root of the estimate of appeal's variance.

@@ -2,6 +2,7 @@ package links_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/kindred/kindred/kpa"
@@ -65,5 +66,23 @@ func TestFitnessAllowsForAHeadStart(t *testing.T) {
 			rows.Times[row] = blur(time)
 		}
 		wantNear(t, name+": α", history(t, rows).FitFitness().Alpha, 0, 0.08)
+	}
+}
+
+// Such a graph is a Pólya urn's, so its α reads well over the true 0.
+func TestFitnessIsOutsideItsModelAmongFixedMembers(t *testing.T) {
+	const nodes, edges = 1000, 6000
+	random := rand.New(rand.NewPCG(1, 2))
+	rows := links.Rows{Directed: true, Nodes: nodes}
+	for node := range uint64(nodes) {
+		rows.Keys = append(rows.Keys, node)
+	}
+	for len(rows.Edges) < edges {
+		if edge := (kpa.Edge{Source: random.Uint32N(nodes), Target: random.Uint32N(1 + random.Uint32N(nodes))}); edge.Source != edge.Target {
+			rows.Edges, rows.Times = append(rows.Edges, edge), append(rows.Times, kpa.Tick(len(rows.Times)))
+		}
+	}
+	if fit := history(t, rows).FitFitness(); fit.Alpha.Status != kpa.OutsideModel || fit.Alpha.Low != nil || fit.Spread.Status != kpa.OutsideModel {
+		t.Errorf("got %+v", fit)
 	}
 }

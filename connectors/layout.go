@@ -85,6 +85,11 @@ func (r *Request) Choose(name string, columns Columns) (Layout, schemas.SourceRe
 	report.Unused = abridge(report.Unused)
 	if r.WatchesWeights {
 		layout[schemas.UnusedWeight] = slices.IndexFunc(columns.Names, func(name string) bool { return isWeightLike(name) && slices.Contains(report.Unused, name) })
+		for column := range columns.Count {
+			if name := columns.Name(column); !slices.Contains(layout, column) && !isTimeLike(name) {
+				report.PossibleTies = append(report.PossibleTies, name)
+			}
+		}
 	}
 	return layout, report, nil
 }

@@ -38,7 +38,7 @@ func (a *analysis) total(ctx context.Context) (err error) {
 		a.result.Input.LiveEdges = new(live.Edges())
 	}
 	a.warn("totals", a.reduction.Grouping.Warnings...)
-	return cmp.Or(a.reduction.CheckGroupColumn(), a.reduction.CheckAllPairs(&a.settings.Edges))
+	return cmp.Or(a.reduction.CheckGroupColumn(), a.reduction.CheckAllPairs())
 }
 
 func (a *analysis) fitSnapshot(context.Context) error {

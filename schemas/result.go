@@ -111,6 +111,8 @@ type SourceReport struct {
 	Version *int64      `json:"version,omitempty,string"`
 	Columns []ColumnUse `json:"columns"`
 	Unused  []string    `json:"unused"`
+	// PossibleTies are the unused columns that could say, unnoticed, that a row is no edge.
+	PossibleTies []string `json:"-"`
 	// Notes are whole sentences, such as that weights went unused.
 	Notes []string `json:"notes"`
 }

@@ -49,7 +49,7 @@ func TestLabelsByRowNumber(t *testing.T) {
 func TestPlaceholderIDs(t *testing.T) {
 	checkInputs(t, []inputCase{
 		{"a lone -1", "src,dst / 0,1 / 2,-1 / 3,-1", "", "", 1, `e:3 & "-1" & missing`},
-		{"-1 among other negatives", "src,dst / 0,1 / 2,-1 / 3,-2", "", "", 0, "nodes=6"},
+		{"-1 among other negatives", "src,dst / 0,1 / 1,2 / 2,-1 / 3,-7", "", "", 0, "nodes=6"},
 		{"-1 as a listed node", "src,dst / 0,1 / 1,-1", "id,group / 0,X / 1,X / -1,Y", "", 0, "edges=2"},
 		{"a question mark", "src,dst / 0,1 / 2,?", "", "", 1, `e:3 & "?"`},
 		{"two marks", "src,dst / 0,1 / 1,2 / 2,-999 / ?,3", "", "", 1, `e:4 & "-999" & missing`},
@@ -73,6 +73,8 @@ func TestUnusedWeights(t *testing.T) {
 		{"true and false as weights", "src,dst,is_friend / 1,2,t / 1,3,FALSE / 2,3,yes", "", "edges: {weight: is_friend}", 0, "edges=2 & [zero_weight 1]"},
 		{"all pairs, under any name", allPairs, "", "", 2, "each pair of the 6 nodes & edges.weight & kennt"},
 		{"all pairs, of which some are ties", allPairs, "", "edges: {weight: kennt}", 0, "edges=3"},
+		{"all pairs with their messages", strings.ReplaceAll(allPairs, ",0", ",7"), "", "", 0, "edges=15"},
+		{"all pairs with a column of times", strings.Replace(allPairs, "kennt", "year", 1), "", "", 0, "edges=15"},
 		{"all pairs as edges", allPairs, "", "edges: {weight: none}", 0, "edges=15"},
 		{"as many rows as pairs", "src,dst,kennt / " + strings.Repeat(lines(5, "%d,5,0"), 3), "", "", 0, "edges=15"},
 		{"zeros in another column", "src,dst,is_mutual / 1,2,0 / 1,3,1", "", "", 0, "edges=2"},
@@ -102,6 +104,8 @@ func TestTimesThatCannotBeRight(t *testing.T) {
 		{"other calendars' starts", header + "1,2,2024-01-01 / 2,3,1900-01-01 / 3,4,1753-01-01", "", "timezone: Europe/Amsterdam", 1, "2 rows & placeholder"},
 		{"other calendars' starts dropped", header + "1,2,2024-01-01 / 2,3,1899-12-30 / 3,4,1970-01-01", "", "edges: {missing_time: drop}", 0, "edges=1 & [missing_time 2]"},
 		{"-1 among seconds", modern + "1,2,-1 / 2,3,-1", "", "", 1, "2 rows & placeholder"},
+		{"old dates", header + "1,2,1859-01-01 / 2,3,1905-06-30 / 3,4,2001-01-01", "", "edges: {missing_time: drop}", 0, "edges=3"},
+		{"seconds before 1970", modern + "1,2,-300000000 / 2,3,-200000000", "", "edges: {missing_time: drop}", 0, "edges=12"},
 		{"years from 1900", header + "1,2,1900-01-01 / 2,3,1900-01-01 / 3,4,1931-01-01 / 4,5,2001-01-01", "", "edges: {missing_time: drop}", 0, "edges=4"},
 		{"a clock that starts at 0", header + "1,2,0 / 2,3,0 / 3,4,60", "", "edges: {time_unit: s, missing_time: drop}", 0, "edges=3"},
 		{"years from 1970", header + "1,2,1970-01-01 / 2,3,1970-01-01 / 3,4,1971-01-01 / 4,5,2001-01-01", "", "", 0, "edges=4"},

@@ -27,6 +27,9 @@ func (t *table) noteContents(request *connectors.Request, rows []record) {
 		if holds(top, column, dateStart.MatchString) || t.columns.Names == nil && holds(top, column, sinceEpoch.MatchString) {
 			t.dates = append(t.dates, t.columns.Name(column))
 		}
+		if every(rows, column, isPositive) {
+			t.report.PossibleTies = slices.DeleteFunc(t.report.PossibleTies, func(name string) bool { return name == t.columns.Name(column) })
+		}
 	}
 	// Without a name, only a column of 0 and 1 can be told for ties.
 	if t.columns.Names == nil && request.WatchesWeights && !slices.Contains(t.layout, 2) && slices.Equal(distinct(rows, 2), []string{"0", "1"}) {

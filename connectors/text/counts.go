@@ -18,7 +18,8 @@ type countLine struct {
 	chunk
 	nodes, edges schemas.Cell
 	// unlikeRows is set if it has another width than the rows, or more edges than an id could be.
-	unlikeRows bool
+	// farFromRows is set if it has that width, or edges that not even the next of sparse ids could be.
+	unlikeRows, farFromRows bool
 	// exceeded is set once an id is no number up to nodes.
 	exceeded atomic.Bool
 }
@@ -30,7 +31,8 @@ func findCountLine(request *connectors.Request, h *head, rows []record) *countLi
 		return nil
 	}
 	fields := first.fields[:first.filled()]
-	if len(fields) == 3 && fields[0] == fields[1] {
+	isSquare := len(fields) == 3 && fields[0] == fields[1]
+	if isSquare {
 		fields = fields[1:]
 	}
 	nodes, hasNodes := schemas.ParseNumber([]byte(fields[0]))
@@ -38,9 +40,14 @@ func findCountLine(request *connectors.Request, h *head, rows []record) *countLi
 	if !hasNodes || !hasEdges || edges < schemas.Cell(len(below)/2) || !every(below, 0, isUpTo(nodes)) || !every(below, 1, isUpTo(nodes)) {
 		return nil
 	}
+	// Among rows of three fields, "5 5 7" may be a loop with its weight or time, and "5 4 7" is an edge.
+	otherWidth := first.filled() != below[0].filled()
+	if !otherWidth && len(fields) == 3 && edges <= nodes+1 {
+		return nil
+	}
 	return &countLine{
 		chunk: chunk{text: endLine(bytes.Clone(h.text[first.at:first.end])), line: first.line, lines: 1},
-		nodes: nodes, edges: edges, unlikeRows: first.filled() != below[0].filled() || edges > nodes+1,
+		nodes: nodes, edges: edges, unlikeRows: otherWidth || !isSquare && edges > nodes+1, farFromRows: otherWidth || !isSquare && edges/2 > nodes,
 	}
 }
 
@@ -59,8 +66,9 @@ func (r *reading) settleCountLine(t *table) error {
 	}
 	// Among this many rows, it is no chance that the first has the largest ids.
 	const manyRows = 100
+	endsComeFirst := max(t.layout[schemas.Source], t.layout[schemas.Target]) == 1
 	switch matches := rows == line.edges || rows == 2*line.edges; {
-	case line.exceeded.Load() || !matches && (!line.unlikeRows || rows < manyRows):
+	case line.exceeded.Load() || !endsComeFirst && !line.farFromRows || !matches && (!line.farFromRows || rows < manyRows):
 		return newParser(&r.request, 0, r.sink, &r.offsets).parse(t, line.chunk, unreserved)
 	case !matches || !line.unlikeRows:
 		return t.errorAt(line.line, fmt.Errorf("this may be an edge, or count the nodes and edges (%d rows follow it); set edges.header to true to skip it, or to false", rows))

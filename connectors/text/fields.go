@@ -42,6 +42,11 @@ func isNumberOrDate(field string) bool {
 	return isNumber(field) || field != "" && isDigits(field[:1]) && strings.Trim(field, "0123456789-/:.,+ TZ") == ""
 }
 
+// isPositive matches numbers above 0, and dates.
+func isPositive(field string) bool {
+	return isNumberOrDate(field) && field[0] != '-' && strings.ContainsAny(field, "123456789")
+}
+
 // isCode matches ids that are no words, such as 17, u17, hashes and addresses.
 func isCode(field string) bool { return strings.ContainsAny(field, "0123456789@/") }
 

@@ -31,7 +31,7 @@ var foreignFormats = []struct {
 
 var (
 	gexfStart   = regexp.MustCompile(`(?s)^\s*<(?:[?!].*<)?gexf[\s>]`)
-	dimacsStart = regexp.MustCompile(`^(?:c(?:[ \t].*)?\r?\n)*p +[a-z]+ +\d+ +\d+\s`)
+	dimacsStart = regexp.MustCompile(`^(?:c(?:[ \t].*)?\r?\n)*p +[a-z]{2,} +\d+ +\d+\s`)
 )
 
 func refuseForeign(text []byte) error {

@@ -3,18 +3,16 @@ package reduce
 import (
 	"slices"
 	"strings"
-
-	"github.com/kindred/kindred/config"
 )
 
 // CheckAllPairs refuses a table that has one row for each pair of nodes, and an unused
-// column, whatever its name: that is likely to say which of the pairs are linked.
-func (r *Reduction) CheckAllPairs(edges *config.Edges) error {
+// column that may say which of the pairs are linked.
+func (r *Reduction) CheckAllPairs() error {
 	const fewestNodes = 6
 	n, source := r.Input.Nodes, r.Input.Sources[0]
 	// Pairs may be ordered or not, and a node may be paired with itself.
 	pairs := []int64{n * (n - 1) / 2, n * (n + 1) / 2, n * (n - 1), n * n}
-	if edges.Weight != "" || len(source.Unused) == 0 || n < fewestNodes || !slices.Contains(pairs, r.Input.Edges) {
+	if len(source.PossibleTies) == 0 || n < fewestNodes || !slices.Contains(pairs, r.Input.Edges) {
 		return nil
 	}
 	for _, group := range r.Summary.Groups {
@@ -25,5 +23,5 @@ func (r *Reduction) CheckAllPairs(edges *config.Edges) error {
 		}
 	}
 	return SettingsErrorf("%s: there is a row for each pair of the %d nodes, so some rows may be no edges; set edges.weight to the column that is 0 in those "+
-		"(the unused ones are %s), or to none to make every row one edge", source.Name, n, strings.Join(source.Unused, ", "))
+		"(it could be %s), or to none to make every row one edge", source.Name, n, strings.Join(source.PossibleTies, ", "))
 }

@@ -16,6 +16,7 @@ const MostMarks = 4
 
 var (
 	missingIDWords = strings.Fields("unknown missing blank empty deleted undefined none null nil na nan inf total sum count rows")
+	negative       = regexp.MustCompile(`^-\d+$`)
 	negativeMark   = regexp.MustCompile(`^-(1|9+)(\.0)?$`)
 )
 
@@ -24,9 +25,12 @@ var (
 // a sign such as ? or a word such as unknown, it would become a node with all the edges
 // that lack an end. It returns that spelling too.
 func CheckMarks(spellings []string, ends, rows int64) (mark string, err error) {
+	isNegativeID := func(spelling string) bool {
+		return negative.MatchString(spelling) && !negativeMark.MatchString(spelling)
+	}
 	isMark := func(spelling string) bool {
 		if negativeMark.MatchString(spelling) {
-			return !slices.Contains(spellings, "-2") // The ids may run on below 0.
+			return !slices.ContainsFunc(spellings, isNegativeID)
 		}
 		words := connectors.Words(strings.NewReplacer(".", "", "/", "").Replace(spelling))
 		return !strings.ContainsAny(spelling, "0123456789") && (len(words) == 0 || slices.Contains(missingIDWords, words[0]))

@@ -11,17 +11,26 @@ import (
 
 // A date from -MostZoneOffset to EpochMonth lies near the start of 1970, where zeros
 // and times in the wrong unit fall. If it is midnight of 1 January in some zone, so
-// within MostZoneOffset and a multiple of ZoneStep, it may be a placeholder. So may any
-// before Year1910, where the calendars of SQL Server, Excel and others start.
+// within MostZoneOffset and a multiple of ZoneStep, it may be a placeholder.
 const (
 	EpochMonth     = kpa.Tick(31 * 24 * time.Hour)
 	MostZoneOffset = kpa.Tick(14 * time.Hour)
 	ZoneStep       = kpa.Tick(15 * time.Minute)
-	Year1910       = kpa.Tick(-1_893_456_000 * time.Second)
+)
+
+// OldCalendarStarts are placeholders too, give or take CalendarSlack for zones and for
+// Excel's 1899-12-30: 1753 and 1900 in SQL Server, the least of 32 bits, and 1904 on a Mac.
+var OldCalendarStarts = []kpa.Tick{-6_847_804_800e9, -2_208_988_800e9, math.MinInt32 * 1e9, -2_082_844_800e9}
+
+// CalendarSlack is for [OldCalendarStarts]. Plain numbers from LeastPlaceholder to 0 may be
+// placeholders, as -1 and -9999 are; lower ones are times before 1970.
+const (
+	CalendarSlack    = kpa.Tick(3 * 24 * time.Hour)
+	LeastPlaceholder = -99_999
 )
 
 // TimeSpread sums up the edges' times, which are nanoseconds if they are dates.
-// Among plain numbers, 0 and less are the placeholders, and none is near the epoch.
+// Among plain numbers, none is near the epoch.
 type TimeSpread struct {
 	Dates bool
 	// Placeholders, NearEpoch and Others divide the rows that have a time.

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"math"
+	"slices"
 
 	"github.com/kindred/kindred/jobs/reduce"
 	"github.com/kindred/kindred/kpa"
@@ -29,7 +30,7 @@ func addTimes(spread *reduce.TimeSpread, times *schemas.TimeColumn, placeholders
 	}
 	for row, tick := range times.Ticks {
 		one := reduce.Extent{Rows: 1, Earliest: value(tick), Latest: value(tick)}
-		isPlaceholder := !dates && one.Earliest <= 0 || dates && (tick < reduce.Year1910 || max(tick, -tick) <= reduce.MostZoneOffset && tick%reduce.ZoneStep == 0)
+		isPlaceholder := !dates && reduce.LeastPlaceholder <= one.Earliest && one.Earliest <= 0 || dates && startsCalendar(tick)
 		switch {
 		case tick == schemas.NoTime:
 		case isPlaceholder && placeholdersMissing:
@@ -42,4 +43,11 @@ func addTimes(spread *reduce.TimeSpread, times *schemas.TimeColumn, placeholders
 			spread.Others.Merge(one)
 		}
 	}
+}
+
+func startsCalendar(date kpa.Tick) bool {
+	isNear := func(start kpa.Tick) bool {
+		return start-reduce.CalendarSlack <= date && date <= start+reduce.CalendarSlack
+	}
+	return max(date, -date) <= reduce.MostZoneOffset && date%reduce.ZoneStep == 0 || slices.ContainsFunc(reduce.OldCalendarStarts, isNear)
 }

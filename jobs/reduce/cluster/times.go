@@ -110,9 +110,13 @@ func (e *Engine) timedEdges() view {
 // isPlaceholder is SQL for whether a time is one of [reduce.TimeSpread.Placeholders].
 func (t *times) isPlaceholder(value string) string {
 	if t.scale != kpa.Instants {
-		return value + " <= 0"
+		return fmt.Sprintf("%s BETWEEN %d AND 0", value, reduce.LeastPlaceholder)
 	}
-	return fmt.Sprintf("%[1]s < %[4]s OR %[1]s BETWEEN -%[2]s AND %[2]s AND %[1]s %% %[3]s = 0", value, bigint(reduce.MostZoneOffset), bigint(reduce.ZoneStep), bigint(reduce.Year1910))
+	tests := []string{fmt.Sprintf("%[1]s BETWEEN -%[2]s AND %[2]s AND %[1]s %% %[3]s = 0", value, bigint(reduce.MostZoneOffset), bigint(reduce.ZoneStep))}
+	for _, start := range reduce.OldCalendarStarts {
+		tests = append(tests, fmt.Sprintf("%s BETWEEN %s AND %s", value, bigint(start-reduce.CalendarSlack), bigint(start+reduce.CalendarSlack)))
+	}
+	return strings.Join(tests, " OR ")
 }
 
 func (t *times) fractional() bool { return t.scale == kpa.Fractions }

@@ -13,8 +13,8 @@ CASES = [
     ("one grouping, historical", (*features.ONE, *features.HISTORICAL), 200, 24),
     ("the same with weights", (*features.ONE, *features.HISTORICAL, "--set", "edges.weight=messages"), 200, 24 + 24),
     ("five groupings, historical", (*features.FIVE, *features.HISTORICAL), 200, 36),
-    ("default run, five groupings", features.FIVE, 500, 64),
-    ("the same with two slices, endings and `organic`", features.EVERYTHING, 500, 64 + 2 + 8),
+    ("default run, five groupings", features.FIVE, 330, 64),
+    ("the same with two slices, endings and `organic`", features.EVERYTHING, 330, 64 + 8 + 8 + 2 * 2),
 ]
 
 

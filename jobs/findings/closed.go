@@ -15,7 +15,7 @@ func (g Grouping) unusuallyClosed() (closed []kpa.Exposure) {
 	groups = groups[:judged]
 	ownTheta := func(theta, _ float64) float64 { return theta }
 	for k, group := range groups {
-		if len(closed) < 3 && *group.OutwardTheta.High < 1 && isBelowTheRest(groups, k, ownTheta) && isBelowTheRest(groups, k, outwardAtHalf) {
+		if len(closed) < mostNamed && *group.OutwardTheta.High < 1 && isBelowTheRest(groups, k, ownTheta) && isBelowTheRest(groups, k, outwardAtHalf) {
 			closed = append(closed, group)
 		}
 	}

@@ -44,6 +44,14 @@ func TestUnderExposureMustBeNoAccident(t *testing.T) {
 	}
 }
 
+func TestTheMostClosedAreListedWhereNoneIsUnusual(t *testing.T) {
+	var blocks []block
+	for k := range 7 {
+		blocks = append(blocks, block{k, k, 200 + k, 1}, block{k, (k + 1) % 7, 20, 1})
+	}
+	expect(t, about(counted(t, true, blocks...)).closedOff().text(), `No group stands out. The most closed are "g" (8.8% of its 226 links lead out), "f"`, `!"a"`)
+}
+
 func TestAGroupIsNotClosedByItsSizeAlone(t *testing.T) {
 	// The groups' sizes are as 5:2:2:1. Each has 5 times the odds for its own, but for b.
 	for odds, want := range map[int]string{5: "No group stands out.", 40: `"b" is unusually closed`} {

@@ -26,12 +26,15 @@ func about(result *schemas.Result) *Subject {
 // block is some pairs of members between two groups, each with so many rows.
 type block struct{ from, to, pairs, rows int }
 
-// counted fits a graph of the groups a, b, c and d, in which every pair has members of its own.
+// counted fits a graph of the groups a, b, c, d and any later ones, in which every pair has members of its own.
 func counted(t *testing.T, directed bool, blocks ...block) *schemas.Result {
 	t.Helper()
 	summarize := func(repeat int) *kpa.Summary {
 		graph := &kpa.Graph{Directed: directed, Groups: []string{"a", "b", "c", "d"}}
 		for _, b := range blocks {
+			for len(graph.Groups) <= max(b.from, b.to) {
+				graph.Groups = append(graph.Groups, string(rune('a'+len(graph.Groups))))
+			}
 			for range b.pairs {
 				source := uint32(len(graph.GroupOf))
 				graph.GroupOf = append(graph.GroupOf, uint16(b.from), uint16(b.to))

@@ -1,12 +1,15 @@
 package findings
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kindred/kindred/kpa"
 )
+
+const mostNamed, noneStandsOut = 3, "No group stands out"
 
 func (s *Subject) closedOff() Answer {
 	if len(s.Groupings) == 0 {
@@ -24,8 +27,12 @@ func (s *Subject) closedOff() Answer {
 		}
 	}
 	a.Verdict = strings.Join(slices.Concat(closed[:min(1, len(closed))], exposed[:min(1, len(exposed))]), "; ")
-	if _, judged := lead.byClosedness(); a.Verdict == "" && judged > 1 {
-		a.Verdict = "No group stands out"
+	groups, judged := lead.byClosedness()
+	if judged > 2*mostNamed && closed == nil && *groups[mostNamed-1].OutwardTheta.High < 1 {
+		a.Verdict = cmp.Or(a.Verdict, noneStandsOut)
+		a.Evidence = slices.Insert(a.Evidence, 0, lead.sentence("the most closed are %s, though size or chance could put them first.", outwardShares(groups[:mostNamed])))
+	} else if a.Verdict == "" && judged > 1 {
+		a.Verdict = noneStandsOut
 		a.Evidence = []string{lead.sentence("none of the %s with enough links is clearly more closed than the rest, with size allowed for.", Counted(judged, "group"))}
 	}
 	return a
@@ -37,6 +44,13 @@ func (g Grouping) Standouts() []string {
 }
 
 func (g Grouping) closedSentence(groups []kpa.Exposure) string {
+	if len(groups) == 0 {
+		return ""
+	}
+	return g.sentence("more closed than the rest, with size allowed for: %s.", outwardShares(groups))
+}
+
+func outwardShares(groups []kpa.Exposure) string {
 	var named []string
 	for i, group := range groups {
 		format := "%s (%s of %s)"
@@ -45,10 +59,7 @@ func (g Grouping) closedSentence(groups []kpa.Exposure) string {
 		}
 		named = append(named, fmt.Sprintf(format, quoted(group.Name), Percent(Share(group.OutwardLinks, group.Links)), Count(group.Links)))
 	}
-	if len(named) == 0 {
-		return ""
-	}
-	return g.sentence("more closed than the rest, with size allowed for: %s.", strings.Join(named, ", "))
+	return strings.Join(named, ", ")
 }
 
 func (g Grouping) exposedSentence(group *kpa.Exposure) string {

@@ -40,9 +40,10 @@ const day = 24 * 60 * 60
 
 func (s Scale) isLog() bool { return s == Log || s == LogPercent }
 
-// places leaves room to subtract and divide any two values without overflow.
+// places leaves room to subtract and divide any two values without overflow, and for
+// the chart beside a label that spells one out.
 func (s Scale) places(value float64) bool {
-	const huge, latest = 1e100, 1e10 // seconds, in the year 2286
+	const huge, latest = 1e20, 1e10 // seconds, in the year 2286
 	if s == Times || s == Days {
 		return math.Abs(value) < latest
 	}

@@ -61,7 +61,7 @@ func TestTicks(t *testing.T) {
 }
 
 func TestXYDrawsAnyNumbers(t *testing.T) {
-	awkward := []float64{0, 1, -1, 1e-300, 1.7e18, 1.7e18 + 256, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()}
+	awkward := []float64{0, 1, -1, 1e-300, 1.7e18, 1.7e18 + 256, 9e19, 1e40, math.MaxFloat64, math.Inf(1), math.Inf(-1), math.NaN()}
 	number := rapid.OneOf(rapid.Float64(), rapid.SampledFrom(awkward))
 	rapid.Check(t, func(t *rapid.T) {
 		c := XY{

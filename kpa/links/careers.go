@@ -93,7 +93,7 @@ func (h *History) imported() int {
 	if len(h.links) <= leastGrowth || h.links[leastGrowth].clock != h.links[0].clock {
 		return 0
 	}
-	return sort.Search(len(h.arrivals), func(rank int) bool { return h.arrivals[rank] > h.links[0].clock })
+	return h.arrivedBy(h.links[0].clock)
 }
 
 // compareStarts sets the head starts. In a stretch whose starting popularities k have the least

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -81,7 +80,7 @@ func (h *History) FitFitness() kpa.Fitness {
 // appeal from popularity: among nodes of one age, the two give the same histories.
 func (h *History) keepsGrowing() bool {
 	early := h.endOfTime(len(h.links) / 2)
-	arrived := sort.Search(len(h.arrivals), func(rank int) bool { return h.arrivals[rank] > h.links[early-1].clock })
+	arrived := h.arrivedBy(h.links[early-1].clock)
 	return float64(arrived) <= float64(len(h.arrivals))*math.Sqrt(float64(early)/float64(len(h.links)))
 }
 

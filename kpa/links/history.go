@@ -165,4 +165,9 @@ func through(events []event, clock int64) int {
 	return sort.Search(len(events), func(i int) bool { return events[i].clock > clock })
 }
 
+// arrivedBy counts the nodes whose first row is at or before a clock.
+func (h *History) arrivedBy(clock int64) int {
+	return sort.Search(len(h.arrivals), func(rank int) bool { return h.arrivals[rank] > clock })
+}
+
 func distance(a, b int64) int64 { return max(a-b, b-a) }

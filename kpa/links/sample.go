@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 )
 
 // span is the clocks after from, up to and including to.
@@ -27,7 +26,7 @@ func (h *History) laterHalf(s span) span {
 // eachChoice visits a span's choices: its organic links to nodes seen earlier,
 // from each end if they have no direction.
 func (h *History) eachChoice(s span, visit func(event)) {
-	seen := sort.Search(len(h.arrivals), func(i int) bool { return h.arrivals[i] > s.from })
+	seen := h.arrivedBy(s.from)
 	for _, link := range s.of(h.organic) {
 		for seen < len(h.arrivals) && h.arrivals[seen] < link.clock {
 			seen++
